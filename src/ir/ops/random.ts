@@ -1,0 +1,47 @@
+import type { DType } from "../dtype.ts";
+import { defineOp, TypeFault } from "../op.ts";
+import type { Shape } from "../shape.ts";
+import { formatType, keyType, tensorType } from "../type.ts";
+import { targetShape } from "./typing.ts";
+
+/** The simulator makes it from the run's seed and the node's serial number. */
+export const key = defineOp({
+  name: "key",
+  doc: "A fresh 128-bit key. Hosts that share it draw the same masks without talking.",
+  inputs: [],
+  traits: ["unique"],
+  infer: () => keyType,
+});
+
+/**
+ * The ChaCha20 stream of the key, written twice to fill 256 bits, with the node's serial number as the
+ * nonce. A ring element takes the next 8 bytes if `bits` is at most 64, and otherwise 16, whichever ring
+ * holds it, and is cut to `bits`. Planes take the stream as it comes, padding included.
+ */
+export const draw = defineOp<{ dtype: DType; shape: Shape; bits: number }>({
+  name: "draw",
+  doc: "Uniformly random elements, the same on every host that holds the key.",
+  inputs: ["key"],
+  traits: ["unique"],
+  infer: ([type], { dtype, shape }) => {
+    if (type.kind !== "key") throw new TypeFault(`needs a key, not ${formatType(type)}`, [0]);
+    return tensorType(dtype, shape);
+  },
+});
+
+export const random = defineOp<{ dtype: DType }>({
+  name: "random",
+  doc: "A host's own draw, uniform over a bool, integer or ring dtype. The privacy check accepts it as a mask.",
+  inputs: ["shape"],
+  traits: ["unique"],
+  infer: (operands, { dtype }) => {
+    if (dtype.kind === "float" || dtype.kind === "fixed") {
+      throw new TypeFault(
+        `cannot draw ${dtype.name}: a mask hides a value only if adding it wraps around`,
+        [],
+        "Draw ring64 or uint64, and cast the value to that type before you mask it.",
+      );
+    }
+    return tensorType(dtype, targetShape(undefined, operands));
+  },
+});

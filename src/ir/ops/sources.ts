@@ -1,0 +1,43 @@
+import { type DType, int64 } from "../dtype.ts";
+import { defineOp } from "../op.ts";
+import type { Shape } from "../shape.ts";
+import type { Constant } from "../tensor.ts";
+import { tensorType } from "../type.ts";
+import { targetShape, tensorAt } from "./typing.ts";
+
+/** A fixed-point constant keeps its float64 values, and names its `dtype`. */
+export const constant = defineOp<{ value: Constant; dtype?: DType }>({
+  name: "constant",
+  doc: "A value written in the program. Every host gets the program, so a constant is no secret.",
+  inputs: [],
+  infer: (_, { value, dtype = value.dtype }) => tensorType(dtype, value.shape),
+});
+
+export const string = defineOp<{ value: string }>({
+  name: "string",
+  doc: "A piece of text, such as the key of a stored value.",
+  inputs: [],
+  infer: (_, { value }) => ({ kind: "string", text: value }),
+});
+
+export const fill = defineOp<{ value: bigint; dtype: DType; shape?: Shape }>({
+  name: "fill",
+  doc: "A tensor whose elements are all the same whole number.",
+  inputs: ["shape"],
+  infer: (operands, { dtype, shape }) => tensorType(dtype, targetShape(shape, operands)),
+});
+
+/** With no operand, it is the shape that the attribute spells out. */
+export const shapeOf = defineOp<{ shape?: Shape }>({
+  name: "shape",
+  doc: "The shape of a tensor. Shapes are public, so this costs nothing.",
+  inputs: ["x"],
+  infer: (operands, { shape }) => ({ kind: "shape", dims: shape ?? tensorAt(operands, 0).shape }),
+});
+
+export const extents = defineOp<{ shape: Shape }>({
+  name: "extents",
+  doc: "The lengths of a shape, as a vector of integers.",
+  inputs: [],
+  infer: (_, { shape }) => tensorType(int64, [shape.length]),
+});
