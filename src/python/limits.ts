@@ -1,0 +1,28 @@
+import { LimitError } from "#ir/diagnostic.ts";
+
+/** A step is one turn of a loop, one call, or one item that a built-in takes from an iterator. */
+export const DEFAULT_MAX_STEPS = 1_000_000_000;
+export const DEFAULT_MAX_OUTPUT = 50_000_000;
+export const MAX_ITEMS = 30_000_000;
+export const MAX_CHARACTERS = 250_000_000;
+export const MAX_INT_BITS = 16_000_000;
+/** How far `sys.setrecursionlimit` can raise the limit. */
+export const MAX_RECURSION = 1_000_000;
+/** How deep built-ins may go into nested data. */
+export const MAX_NESTING = 5_000;
+
+export function limitExceeded(what: string, limit: number, unit: string): LimitError {
+  return new LimitError(`${what} the limit of ${limit.toLocaleString("en")} ${unit}.`);
+}
+
+export function checkItems(count: number): void {
+  if (count > MAX_ITEMS) throw limitExceeded("This collection would pass", MAX_ITEMS, "items");
+}
+
+export function checkCharacters(count: number): void {
+  if (count > MAX_CHARACTERS) throw limitExceeded("This string would pass", MAX_CHARACTERS, "characters");
+}
+
+export function checkIntBits(count: number): void {
+  if (count > MAX_INT_BITS) throw limitExceeded("This integer would pass", MAX_INT_BITS, "bits");
+}
