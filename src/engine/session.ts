@@ -1,0 +1,131 @@
+import { type Driver, drive } from "#ir/task.ts";
+import type { Evaluation } from "#pipeline/evaluation.ts";
+import type { FileSystem } from "#python/files.ts";
+import type { Engine } from "./engine.ts";
+import type { EvaluationId, RunEvent } from "./results.ts";
+
+/** A busy run reports this often, so that a loop of prints cannot flood the page with messages. */
+const BATCH_MS = 50;
+
+export interface SessionRequest {
+  /** Repeated in every batch of this run. */
+  readonly run: number;
+  readonly cells: readonly { readonly id: string; readonly source: string }[];
+  readonly seed: number;
+  /** Evaluations of earlier runs that are still on screen. */
+  readonly keep: readonly EvaluationId[];
+}
+
+export interface Batch {
+  readonly run: number;
+  readonly events: readonly RunEvent[];
+  /** Only in the last batch of a run that was neither stopped nor superseded. */
+  readonly status?: number;
+}
+
+/** Runs one document again and again as it is edited. Each run supersedes the one before it. */
+export class Session {
+  private evaluations = new Map<EvaluationId, Evaluation>();
+  private files = new Map<string, Uint8Array>();
+  private current: { readonly controller: AbortController; readonly ended: Promise<unknown> } | undefined;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly pause: NonNullable<Driver["pause"]>,
+    private readonly report: (batch: Batch) => void,
+  ) {}
+
+  /** Replaces the document's files. One that is listed without bytes is unchanged. */
+  setFiles(files: readonly { readonly name: string; readonly bytes?: Uint8Array }[]): void {
+    this.files = new Map(
+      files.map(({ name, bytes }) => [name, bytes ?? (this.files.get(name) as Uint8Array)]),
+    );
+  }
+
+  /** Resolves when the run has ended or been abandoned. Rejects only for a fault in Placemat itself. */
+  async run(request: SessionRequest): Promise<void> {
+    const stopped = this.stop();
+    const controller = new AbortController();
+    const { signal } = controller;
+    const finished = stopped.then(() => this.perform(request, signal));
+    this.current = { controller, ended: Promise.allSettled([finished]) };
+    await finished.catch((error: unknown) => {
+      if (error !== signal.reason) throw error;
+    });
+  }
+
+  /** Resolves once the current run has let go of the engine. */
+  async stop(): Promise<void> {
+    this.current?.controller.abort();
+    await this.current?.ended;
+  }
+
+  evaluation(id: EvaluationId): Evaluation {
+    const evaluation = this.evaluations.get(id);
+    if (!evaluation) throw new Error(`Evaluation ${id} is no longer on screen.`);
+    return evaluation;
+  }
+
+  private async perform({ run, cells, seed, keep }: SessionRequest, signal: AbortSignal): Promise<void> {
+    // Edits that queued up behind the last run supersede this one before it costs anything.
+    await this.pause();
+    signal.throwIfAborted();
+    this.evaluations = new Map([...this.evaluations].filter(([id]) => keep.includes(id)));
+
+    let events: RunEvent[] = [];
+    let due = performance.now() + BATCH_MS;
+    const flush = (status?: number): void => {
+      this.report({ run, events, status });
+      events = [];
+      due = performance.now() + BATCH_MS;
+    };
+    const listen = (event: RunEvent): void => {
+      append(events, event);
+      if (event.kind !== "evaluation") return;
+      const { id } = event.summary;
+      const isNew = !this.evaluations.has(id);
+      this.evaluations.set(id, this.engine.evaluation(id));
+      // The first graphs are what the user is waiting for.
+      if (isNew && this.evaluations.size === keep.length + 1) flush();
+    };
+    const pause = (): Promise<void> => {
+      if (events.length > 0 && performance.now() > due) flush();
+      return this.pause();
+    };
+
+    const task = this.engine.run(
+      { cells, seed, files: folderOf(this.files), argv: [], simulate: true },
+      listen,
+    );
+    flush((await drive(task, { pause, signal })).status);
+  }
+}
+
+/** Adds an event to a batch, joining it to the last where one would do for both. */
+function append(events: RunEvent[], event: RunEvent): void {
+  const last = events.at(-1);
+  if (
+    last?.kind === "print" &&
+    event.kind === "print" &&
+    last.cell === event.cell &&
+    last.stream === event.stream
+  ) {
+    events[events.length - 1] = { ...last, text: last.text + event.text };
+  } else if (last?.kind === "progress" && event.kind === "progress") {
+    events[events.length - 1] = event;
+  } else {
+    events.push(event);
+  }
+}
+
+function folderOf(files: ReadonlyMap<string, Uint8Array>): FileSystem {
+  return {
+    read: (path) => files.get(path),
+    list(path) {
+      const prefix = path === "" ? "" : `${path}/`;
+      const inside = [...files.keys()].filter((name) => name.startsWith(prefix));
+      if (inside.length === 0 && path !== "") return undefined;
+      return [...new Set(inside.map((name) => name.slice(prefix.length).split("/")[0]))];
+    },
+  };
+}
