@@ -1,4 +1,6 @@
 import type { DType } from "./dtype.ts";
+import type { Layout } from "./loops/layout.ts";
+import type { Nest, Stored } from "./loops/nest.ts";
 import type { Type } from "./type.ts";
 
 /** An object stands for itself by its text, which therefore must determine it. */
@@ -18,6 +20,13 @@ export interface Op<A extends Attributes = Attributes> {
   readonly traits?: readonly Trait[];
   /** Gives the result's type, or throws a `TypeFault`. */
   infer(operands: readonly Type[], attributes: A): Type;
+  /** How a host computes it, for concrete types and a result that is not empty: nests to run in order. */
+  loops?(operands: readonly Stored[], result: Stored, attributes: A): readonly Nest[];
+  /**
+   * For an op that only moves the elements of one tensor: where those of a result of this shape lie in the
+   * operand's buffer. Only a reshape can find no such layout, and never for a dense operand.
+   */
+  view?(source: Layout, shape: readonly number[], attributes: A): Layout | undefined;
 }
 
 export type Trait =

@@ -1,3 +1,5 @@
+import * as e from "../loops/expressions.ts";
+import { folding, mapping } from "../loops/structured.ts";
 import { defineOp } from "../op.ts";
 import { elementwise, NUMERIC, REAL } from "./typing.ts";
 
@@ -7,6 +9,7 @@ export const add = defineOp({
   inputs: ["x", "y"],
   traits: ["elementwise", "modular", "invertible"],
   infer: elementwise(NUMERIC),
+  loops: mapping("add", ([x, y]) => e.add(x, y)),
 });
 
 export const addN = defineOp({
@@ -15,6 +18,7 @@ export const addN = defineOp({
   inputs: ["...terms"],
   traits: ["elementwise", "modular", "invertible"],
   infer: elementwise(NUMERIC),
+  loops: folding("add_n", e.add),
 });
 
 export const sub = defineOp({
@@ -23,6 +27,7 @@ export const sub = defineOp({
   inputs: ["x", "y"],
   traits: ["elementwise", "modular", "invertible"],
   infer: elementwise(NUMERIC),
+  loops: mapping("sub", ([x, y]) => e.sub(x, y)),
 });
 
 export const neg = defineOp({
@@ -31,6 +36,7 @@ export const neg = defineOp({
   inputs: ["x"],
   traits: ["elementwise", "modular", "invertible"],
   infer: elementwise(NUMERIC),
+  loops: mapping("neg", ([x]) => e.unary("neg", x)),
 });
 
 export const mul = defineOp({
@@ -39,6 +45,7 @@ export const mul = defineOp({
   inputs: ["x", "y"],
   traits: ["elementwise", "modular"],
   infer: elementwise(NUMERIC),
+  loops: mapping("mul", ([x, y]) => e.mul(x, y)),
 });
 
 /** On a ring it is unsigned and rounds down, and a zero divisor gives zero. */
@@ -48,6 +55,11 @@ export const div = defineOp({
   inputs: ["x", "y"],
   traits: ["elementwise"],
   infer: elementwise([...REAL, "ring"]),
+  loops: mapping(
+    "div",
+    ([x, y]) => (x.type.kind === "float" ? e.div(x, y) : e.cast(x.type, e.div(e.unsigned(x), e.unsigned(y)))),
+    10,
+  ),
 });
 
 export const abs = defineOp({
@@ -56,6 +68,9 @@ export const abs = defineOp({
   inputs: ["x"],
   traits: ["elementwise"],
   infer: elementwise(NUMERIC),
+  loops: mapping("abs", ([x]) =>
+    x.type.kind === "float" ? e.unary("abs", x) : e.select(e.compare(x, "lt", 0), e.unary("neg", x), x),
+  ),
 });
 
 export const relu = defineOp({
@@ -64,6 +79,7 @@ export const relu = defineOp({
   inputs: ["x"],
   traits: ["elementwise"],
   infer: elementwise(NUMERIC),
+  loops: mapping("relu", ([x]) => e.max(x, 0)),
 });
 
 export const maximum = defineOp({
@@ -72,6 +88,7 @@ export const maximum = defineOp({
   inputs: ["...candidates"],
   traits: ["elementwise"],
   infer: elementwise(NUMERIC),
+  loops: folding("maximum", e.max),
 });
 
 export const minimum = defineOp({
@@ -80,4 +97,5 @@ export const minimum = defineOp({
   inputs: ["...candidates"],
   traits: ["elementwise"],
   infer: elementwise(NUMERIC),
+  loops: folding("minimum", e.min),
 });

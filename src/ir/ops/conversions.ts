@@ -1,7 +1,32 @@
-import { type DType, float64, ring128 } from "../dtype.ts";
+import { type DType, float64, int, int64, ring128 } from "../dtype.ts";
+import * as e from "../loops/expressions.ts";
+import { bitsOf, type Expression, isSigned, type Scalar } from "../loops/kernel.ts";
+import { scalarOf } from "../loops/nest.ts";
+import { map } from "../loops/structured.ts";
 import { defineOp } from "../op.ts";
 import { tensorType } from "../type.ts";
 import { NUMERIC, tensorAt } from "./typing.ts";
+
+/** C leaves a float that does not fit undefined. NumPy gives what x86 does, and so does this. */
+function truncated(x: Expression, type: Scalar): Expression {
+  if (bitsOf(type) > 64) return e.cast(type, x);
+  const through = (register: Scalar): Expression => {
+    const limit = 2 ** (bitsOf(register) - 1);
+    const fits = e.compare(e.unary("abs", x), "lt", limit);
+    return e.cast(type, e.select(fits, e.cast(register, x), -limit));
+  };
+  if (isSigned(type) || bitsOf(type) < 64)
+    return through(bitsOf(type) < (isSigned(type) ? 33 : 32) ? int(32) : int64);
+  const high = e.select(e.compare(x, "lt", 2 ** 64), e.cast(type, x), 0);
+  return e.select(e.compare(x, "ge", 2 ** 63), high, through(int64));
+}
+
+function converted(x: Expression, from: DType, to: DType): Expression {
+  const type = scalarOf(to);
+  if (from.kind === "float" && type.kind === "int") return truncated(x, type);
+  if (from.kind !== "ring" || to.kind === "float") return e.cast(type, x);
+  return e.cast(type, to.kind === "bool" ? e.and(x, 1) : e.unsigned(x));
+}
 
 /**
  * On hosts, as NumPy's `astype`. Into a ring, signed integers extend their sign and the rest extend with
@@ -13,6 +38,11 @@ export const cast = defineOp<{ dtype: DType }>({
   inputs: ["x"],
   traits: ["elementwise"],
   infer: (operands, { dtype }) => tensorType(dtype, tensorAt(operands, 0, [...NUMERIC, "bool"]).shape),
+  loops: ([x], result) => [
+    map(`cast ${x.dtype.name} to ${result.dtype.name}`, [x], result, ([value]) =>
+      converted(value, x.dtype, result.dtype),
+    ),
+  ],
 });
 
 /** Ties go to even. What does not fit the ring gives any value. */
@@ -22,6 +52,15 @@ export const encode = defineOp<{ fractional: number }>({
   inputs: ["x"],
   traits: ["elementwise"],
   infer: (operands) => tensorType(ring128, tensorAt(operands, 0, ["float"]).shape),
+  loops: (operands, result, { fractional }) => [
+    map(
+      "encode",
+      operands,
+      result,
+      ([x, scale]) => e.cast(scalarOf(ring128), e.unary("rint", e.mul(e.cast(float64, x), scale))),
+      { parameters: [e.literal(float64, 2 ** fractional)], cost: 4 },
+    ),
+  ],
 });
 
 export const decode = defineOp<{ fractional: number }>({
@@ -30,4 +69,10 @@ export const decode = defineOp<{ fractional: number }>({
   inputs: ["x"],
   traits: ["elementwise"],
   infer: (operands) => tensorType(float64, tensorAt(operands, 0, ["ring"]).shape),
+  loops: (operands, result, { fractional }) => [
+    map("decode", operands, result, ([x, scale]) => e.mul(e.cast(float64, x), scale), {
+      parameters: [e.literal(float64, 2 ** -fractional)],
+      cost: 4,
+    }),
+  ],
 });

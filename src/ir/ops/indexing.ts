@@ -1,4 +1,8 @@
 import { addDims, ceilDivideDim, type Dim, maxDim, mayEqual, minDim, subtractDims } from "../dim.ts";
+import { int64 } from "../dtype.ts";
+import * as e from "../loops/expressions.ts";
+import { compress, join, moving } from "../loops/library/moves.ts";
+import { reduce } from "../loops/structured.ts";
 import { defineOp, TypeFault } from "../op.ts";
 import { formatShape } from "../shape.ts";
 import { tensorType } from "../type.ts";
@@ -42,6 +46,18 @@ export const slice = defineOp<{ ranges: readonly Range[] }>({
       return shape.map((dim, axis) => (axis < ranges.length ? resolveRange(ranges[axis], dim).count : dim));
     });
   },
+  ...moving<{ ranges: readonly Range[] }>((source, shape, { ranges }) => {
+    const skipped = ranges.map(
+      (range, axis) => (resolveRange(range, source.shape[axis]).first as number) * source.strides[axis],
+    );
+    return {
+      offset: shape.includes(0) ? source.offset : skipped.reduce((sum, part) => sum + part, source.offset),
+      shape,
+      strides: source.strides.map((stride, axis) =>
+        shape[axis] > 1 ? stride * (ranges[axis]?.[2] ?? 1) : stride,
+      ),
+    };
+  }),
 });
 
 export const indexAxis = defineOp<{ axis: number; index: number }>({
@@ -58,6 +74,12 @@ export const indexAxis = defineOp<{ axis: number; index: number }>({
       }
       return shape.toSpliced(dropped, 1);
     }),
+  ...moving<{ axis: number; index: number }>((source, shape, { axis, index }) => {
+    const dropped = resolveAxis(axis, source.shape.length);
+    const position = index < 0 ? index + source.shape[dropped] : index;
+    const offset = source.offset + position * source.strides[dropped];
+    return { offset, shape, strides: source.strides.toSpliced(dropped, 1) };
+  }),
 });
 
 export const concatenate = defineOp<{ axis: number }>({
@@ -83,6 +105,7 @@ export const concatenate = defineOp<{ axis: number }>({
     }
     return tensorType(dtype, first.with(joined, length));
   },
+  loops: (parts, result, { axis }) => join(parts, result, resolveAxis(axis, result.shape.length)),
 });
 
 export const count = defineOp<{ variable: string }>({
@@ -93,6 +116,8 @@ export const count = defineOp<{ variable: string }>({
     tensorAt(operands, 0, ["bool"]);
     return { kind: "size", variable: attributes.variable };
   },
+  loops: ([mask], result) =>
+    reduce("count", mask, result, 0, (total, holds) => e.add(total, e.cast(int64, holds))),
 });
 
 /** `length` is the variable of the `count` of the mask, until a run puts its value there. */
@@ -111,4 +136,5 @@ export const select = defineOp<{ axis: number; shape: readonly [length: Dim] }>(
       return shape.with(along, length);
     });
   },
+  loops: (operands, result, { axis }) => compress(operands, result, resolveAxis(axis, result.shape.length)),
 });

@@ -1,25 +1,30 @@
 import { bool } from "../dtype.ts";
+import * as e from "../loops/expressions.ts";
+import type { Relation } from "../loops/kernel.ts";
+import { asVectors, throughBools } from "../loops/library/planes.ts";
+import { map, mapping } from "../loops/structured.ts";
 import { defineOp, type NoAttributes, type Op } from "../op.ts";
 import { tensorType } from "../type.ts";
 import { ANY, alike, broadcast, elementwise, NUMERIC, tensorAt } from "./typing.ts";
 
 /** Ring elements compare as signed, here and in every op that orders them. */
-function comparison(name: string, relation: string): Op<NoAttributes> {
+function comparison(name: string, relation: Relation, words: string): Op<NoAttributes> {
   return defineOp({
     name,
-    doc: `Whether x is ${relation} y, element by element. Shapes broadcast.`,
+    doc: `Whether x is ${words} y, element by element. Shapes broadcast.`,
     inputs: ["x", "y"],
     traits: ["elementwise"],
     infer: elementwise([...NUMERIC, "bool"], bool),
+    loops: mapping(name, ([x, y]) => e.compare(x, relation, y)),
   });
 }
 
-export const less = comparison("less", "less than");
-export const lessEqual = comparison("less_equal", "at most");
-export const greater = comparison("greater", "greater than");
-export const greaterEqual = comparison("greater_equal", "at least");
-export const equal = comparison("equal", "equal to");
-export const notEqual = comparison("not_equal", "different from");
+export const less = comparison("less", "lt", "less than");
+export const lessEqual = comparison("less_equal", "le", "at most");
+export const greater = comparison("greater", "gt", "greater than");
+export const greaterEqual = comparison("greater_equal", "ge", "at least");
+export const equal = comparison("equal", "eq", "equal to");
+export const notEqual = comparison("not_equal", "ne", "different from");
 
 /** Bitwise on rings. */
 export const and = defineOp({
@@ -28,6 +33,7 @@ export const and = defineOp({
   inputs: ["x", "y"],
   traits: ["elementwise", "modular"],
   infer: elementwise(["bool", "ring"]),
+  loops: mapping("and", ([x, y]) => e.and(x, y)),
 });
 
 export const or = defineOp({
@@ -36,6 +42,7 @@ export const or = defineOp({
   inputs: ["x", "y"],
   traits: ["elementwise"],
   infer: elementwise(["bool"]),
+  loops: mapping("or", ([x, y]) => e.or(x, y)),
 });
 
 /** Bitwise on rings and planes. Planes do not broadcast. */
@@ -45,6 +52,12 @@ export const xor = defineOp({
   inputs: ["x", "y"],
   traits: ["elementwise", "modular", "invertible"],
   infer: elementwise(["bool", "ring", "planes"]),
+  loops: (operands, result) => {
+    const [x, y, z] = [...operands, result].map((tensor) =>
+      tensor.dtype.kind === "planes" ? asVectors(tensor) : tensor,
+    );
+    return [map("xor", [x, y], z, ([left, right]) => e.xor(left, right))];
+  },
 });
 
 export const not = defineOp({
@@ -53,6 +66,7 @@ export const not = defineOp({
   inputs: ["x"],
   traits: ["elementwise"],
   infer: elementwise(["bool"]),
+  loops: mapping("not", ([x]) => e.unary("not", x)),
 });
 
 export const mux = defineOp({
@@ -64,4 +78,5 @@ export const mux = defineOp({
     const choices = alike(operands, ANY, 1);
     return tensorType(choices[0].dtype, broadcast([tensorAt(operands, 0, ["bool"]), ...choices]));
   },
+  loops: throughBools(mapping("mux", ([selector, x, y]) => e.select(selector, x, y))),
 });

@@ -1,4 +1,6 @@
 import { formatDim, mayEqual } from "../dim.ts";
+import { addProduct, invert, productOf } from "../loops/library/matrices.ts";
+import { fillWith } from "../loops/structured.ts";
 import { defineOp, TypeFault } from "../op.ts";
 import { formatShape } from "../shape.ts";
 import { tensorType } from "../type.ts";
@@ -28,6 +30,7 @@ export const dot = defineOp({
     }
     return tensorType(dtype, [...left.slice(0, -1), ...right.slice(1)]);
   },
+  loops: (operands, result) => [fillWith(result, 0), addProduct(productOf(operands, result))],
 });
 
 export const inverse = defineOp({
@@ -39,4 +42,5 @@ export const inverse = defineOp({
       if (shape.length === 2 && mayEqual(shape[0], shape[1])) return shape;
       throw new TypeFault(`needs a square matrix, not shape ${formatShape(shape)}`, [0]);
     }),
+  loops: ([x], result) => invert(x, result),
 });

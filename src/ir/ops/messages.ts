@@ -1,5 +1,6 @@
 import { addDims, ceilDivideDim, type Dim, multiplyDims } from "../dim.ts";
 import { type DType, uint8 } from "../dtype.ts";
+import { readRun, runsOf, writeRun } from "../loops/library/payloads.ts";
 import { defineOp } from "../op.ts";
 import { elementCount, type Shape } from "../shape.ts";
 import { keyType, type Type, tensorType } from "../type.ts";
@@ -48,6 +49,7 @@ export const send = defineOp<{ bits: Widths; purpose: Purpose; to: string }>({
   inputs: ["x"],
   traits: ["unique"],
   infer: ([type], { bits }) => tensorType(uint8, [ceilDivideDim(payloadBits(type, bits), 8)]),
+  loops: ([x], payload, { bits }) => runsOf(x, bits).flatMap((run) => writeRun(x, payload, run)),
 });
 
 /** Its operand is the send: the one kind of edge that crosses hosts. It gives a tensor, a size or else a key. */
@@ -58,4 +60,6 @@ export const receive = defineOp<{ bits: Widths; dtype?: DType; shape?: Shape | n
   traits: ["unique"],
   infer: (_, { dtype, shape = null, variable }) =>
     dtype ? tensorType(dtype, shape) : variable ? { kind: "size", variable } : keyType,
+  loops: ([payload], result, { bits }) =>
+    runsOf(result, bits).flatMap((run) => readRun(payload, result, run)),
 });

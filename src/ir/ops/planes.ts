@@ -1,5 +1,7 @@
 // Boolean circuits run on bit planes: one for each wire, packed across the elements of a tensor.
+
 import { type DType, planes, ring128 } from "../dtype.ts";
+import { circuit, gatherPlanes, packPlanes } from "../loops/library/planes.ts";
 import { defineOp } from "../op.ts";
 import { tensorType } from "../type.ts";
 import { alike, tensorAt } from "./typing.ts";
@@ -12,6 +14,7 @@ export const toPlanes = defineOp<{ offset: number; count: number }>({
     const { shape } = tensorAt(operands, 0, ["ring"]);
     return tensorType(planes, shape && [count, ...shape]);
   },
+  loops: ([x], result, { offset }) => [gatherPlanes(x, result, offset)],
 });
 
 export const lanesToPlanes = defineOp({
@@ -19,6 +22,7 @@ export const lanesToPlanes = defineOp({
   doc: "The lowest bit of each element, with one plane for each position of the leading axis.",
   inputs: ["x"],
   infer: (operands) => tensorType(planes, tensorAt(operands, 0, ["ring", "bool"]).shape),
+  loops: ([x], result) => [gatherPlanes(x, result)],
 });
 
 /** There are at most as many planes as the ring has bits; the bits above them are zero. */
@@ -28,6 +32,7 @@ export const pack = defineOp<{ dtype?: DType }>({
   inputs: ["x"],
   infer: (operands, { dtype = ring128 }) =>
     tensorType(dtype, tensorAt(operands, 0, ["planes"]).shape?.slice(1) ?? null),
+  loops: ([x], result) => [packPlanes(x, result)],
 });
 
 /** One layer of a circuit. */
@@ -47,4 +52,5 @@ export const gates = defineOp<{ layer: Gates }>({
     const [{ shape }] = alike(operands, ["planes"]);
     return tensorType(planes, shape?.with(0, layer.outputs.length) ?? null);
   },
+  loops: (operands, result, { layer }) => [circuit(layer.text, layer.outputs, operands, result)],
 });

@@ -1,4 +1,6 @@
 import { type Dim, divideDims, formatDim, mayEqual } from "../dim.ts";
+import { broadcastLayout, reshapeLayout } from "../loops/layout.ts";
+import { moving } from "../loops/library/moves.ts";
 import { defineOp, TypeFault } from "../op.ts";
 import { broadcastShapes, elementCount, formatShape, type Shape } from "../shape.ts";
 import { tensorType } from "../type.ts";
@@ -10,7 +12,10 @@ export const identity = defineOp({
   inputs: ["x"],
   traits: ["moves", "permutes", "modular"],
   infer: ([type]) => type,
+  ...moving((source) => source),
 });
+
+const reshaping = moving(reshapeLayout);
 
 /** Works out the one length that may be given as -1. */
 function completeShape(from: Shape | null, to: Shape): Shape {
@@ -36,6 +41,7 @@ export const reshape = defineOp<{ shape?: Shape }>({
     const target = targetShape(attributes.shape, operands);
     return tensorType(dtype, target && completeShape(shape, target));
   },
+  ...reshaping,
 });
 
 export const broadcastTo = defineOp<{ shape?: Shape }>({
@@ -54,6 +60,7 @@ export const broadcastTo = defineOp<{ shape?: Shape }>({
     }
     return tensorType(dtype, target);
   },
+  ...moving(broadcastLayout),
 });
 
 export const transpose = defineOp<{ axes: readonly number[] | null }>({
@@ -68,6 +75,11 @@ export const transpose = defineOp<{ axes: readonly number[] | null }>({
         throw new TypeFault(`needs an order for all ${shape.length} axes`, [0]);
       return resolveAxes(axes, shape.length).map((axis) => shape[axis]);
     }),
+  ...moving<{ axes: readonly number[] | null }>(({ offset, strides }, shape, { axes }) => ({
+    offset,
+    shape,
+    strides: axes ? resolveAxes(axes, shape.length).map((axis) => strides[axis]) : strides.toReversed(),
+  })),
 });
 
 export const squeeze = defineOp<{ axes: readonly number[] | null }>({
@@ -88,6 +100,7 @@ export const squeeze = defineOp<{ axes: readonly number[] | null }>({
       }
       return shape.filter((_, axis) => !dropped.includes(axis));
     }),
+  ...reshaping,
 });
 
 export const expandDims = defineOp<{ axes: readonly number[] }>({
@@ -100,6 +113,7 @@ export const expandDims = defineOp<{ axes: readonly number[] }>({
       const added = resolveAxes(axes, shape.length + axes.length).sort((a, b) => a - b);
       return added.reduce((dims: Shape, axis) => dims.toSpliced(axis, 0, 1), shape);
     }),
+  ...reshaping,
 });
 
 export const atLeast2d = defineOp<{ column: boolean }>({
@@ -112,4 +126,5 @@ export const atLeast2d = defineOp<{ column: boolean }>({
       if (shape.length !== 1) return shape.length === 0 ? [1, 1] : shape;
       return column ? [shape[0], 1] : [1, shape[0]];
     }),
+  ...reshaping,
 });

@@ -1,7 +1,12 @@
-import { uint64 } from "../dtype.ts";
+import { float64, uint64 } from "../dtype.ts";
+import * as e from "../loops/expressions.ts";
+import { argmaxInto, extremeInto, sumInto } from "../loops/library/reductions.ts";
+import type { Nest, Stored } from "../loops/nest.ts";
+import { type Loops, map } from "../loops/structured.ts";
 import { defineOp, TypeFault } from "../op.ts";
+import { elementCount } from "../shape.ts";
 import { type TensorType, type Type, tensorType } from "../type.ts";
-import { type Kinds, NUMERIC, REAL, resolveAxes, tensorAt } from "./typing.ts";
+import { type Kinds, NUMERIC, REAL, resolveAxes, resolveAxis, tensorAt } from "./typing.ts";
 
 /** `null` reduces over every axis. */
 export type Axes = { axes: readonly number[] | null };
@@ -19,12 +24,24 @@ function reduced(operands: readonly Type[], kinds: Kinds, { axes }: Axes, needsE
   );
 }
 
+/** Hands on the result with the reduced axes kept, at length 1. */
+function reducing(loops: (x: Stored, result: Stored) => Nest[]): Loops<Axes> {
+  return ([x], result, { axes }) => {
+    const dropped = resolveAxes(axes, x.shape.length);
+    return loops(x, {
+      ...result,
+      shape: x.shape.map((length, axis) => (dropped.includes(axis) ? 1 : length)),
+    });
+  };
+}
+
 export const sum = defineOp<Axes>({
   name: "sum",
   doc: "The sum of the elements along some axes, or of them all.",
   inputs: ["x"],
   traits: ["modular"],
   infer: (operands, axes) => reduced(operands, NUMERIC, axes),
+  loops: reducing(sumInto),
 });
 
 export const mean = defineOp<Axes>({
@@ -32,6 +49,18 @@ export const mean = defineOp<Axes>({
   doc: "The average of the elements along some axes, or of them all.",
   inputs: ["x"],
   infer: (operands, axes) => reduced(operands, REAL, axes),
+  loops: reducing((x, result) => [
+    ...sumInto(x, result),
+    map(
+      "mean",
+      [result],
+      result,
+      ([total, count]) => e.cast(total.type, e.div(e.cast(float64, total), count)),
+      {
+        parameters: [e.literal(float64, elementCount(x.shape) / elementCount(result.shape))],
+      },
+    ),
+  ]),
 });
 
 export const max = defineOp<Axes>({
@@ -39,6 +68,7 @@ export const max = defineOp<Axes>({
   doc: "The largest element along some axes, or of them all.",
   inputs: ["x"],
   infer: (operands, axes) => reduced(operands, NUMERIC, axes, true),
+  loops: reducing((x, result) => extremeInto("max", x, result)),
 });
 
 export const min = defineOp<Axes>({
@@ -46,6 +76,7 @@ export const min = defineOp<Axes>({
   doc: "The smallest element along some axes, or of them all.",
   inputs: ["x"],
   infer: (operands, axes) => reduced(operands, NUMERIC, axes, true),
+  loops: reducing((x, result) => extremeInto("min", x, result)),
 });
 
 export const argmax = defineOp<{ axis: number }>({
@@ -53,4 +84,5 @@ export const argmax = defineOp<{ axis: number }>({
   doc: "The position of the largest element along an axis; the first, if several are equal.",
   inputs: ["x"],
   infer: (operands, { axis }) => tensorType(uint64, reduced(operands, NUMERIC, { axes: [axis] }, true).shape),
+  loops: ([x], result, { axis }) => [argmaxInto(x, result, resolveAxis(axis, x.shape.length))],
 });

@@ -1,4 +1,7 @@
 import { type DType, int64 } from "../dtype.ts";
+import * as e from "../loops/expressions.ts";
+import { asVectors } from "../loops/library/planes.ts";
+import { fillRun, fillWith } from "../loops/structured.ts";
 import { defineOp } from "../op.ts";
 import type { Shape } from "../shape.ts";
 import type { Constant } from "../tensor.ts";
@@ -25,6 +28,9 @@ export const fill = defineOp<{ value: bigint; dtype: DType; shape?: Shape }>({
   doc: "A tensor whose elements are all the same whole number.",
   inputs: ["shape"],
   infer: (operands, { dtype, shape }) => tensorType(dtype, targetShape(shape, operands)),
+  loops: (_, result, { value }) => [
+    result.dtype.kind === "planes" ? fillWith(asVectors(result), -(value & 1n)) : fillWith(result, value),
+  ],
 });
 
 /** With no operand, it is the shape that the attribute spells out. */
@@ -40,4 +46,6 @@ export const extents = defineOp<{ shape: Shape }>({
   doc: "The lengths of a shape, as a vector of integers.",
   inputs: [],
   infer: (_, { shape }) => tensorType(int64, [shape.length]),
+  loops: (_, result, { shape }) =>
+    shape.map((length, axis) => fillRun(result, e.literal(int64, length as number), 1, axis)),
 });

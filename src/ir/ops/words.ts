@@ -1,8 +1,23 @@
 // Host ops on ring elements that only protocols use.
+
 import { type DType, ring128 } from "../dtype.ts";
+import * as e from "../loops/expressions.ts";
+import { bitsOf, type Expression, type Literal, type Scalar } from "../loops/kernel.ts";
+import { lookUp, sumFlaggedRows } from "../loops/library/lookups.ts";
+import { type Formula, scalarOf } from "../loops/nest.ts";
+import { fillWith, map } from "../loops/structured.ts";
 import { defineOp, TypeFault } from "../op.ts";
 import { tensorType } from "../type.ts";
 import { alike, broadcast, tensorAt } from "./typing.ts";
+
+/** Widths are parameters and not code, so that one kernel serves them all. */
+function maskAndSign(type: Scalar, bits: number): Literal[] {
+  return [e.lowBits(type, bits), e.literal(type, 1n << BigInt(bits - 1))];
+}
+
+function signedField(x: Expression, mask: Expression, sign: Expression): Expression {
+  return e.sub(e.xor(e.and(x, mask), sign), sign);
+}
 
 /** `offset + bits` is at most the operand's width. The result may be in either ring. */
 export const field = defineOp<{ offset: number; bits: number; signed?: boolean; dtype?: DType }>({
@@ -11,6 +26,29 @@ export const field = defineOp<{ offset: number; bits: number; signed?: boolean; 
   inputs: ["x"],
   traits: ["elementwise"],
   infer: (operands, { dtype = ring128 }) => tensorType(dtype, tensorAt(operands, 0, ["ring"]).shape),
+  loops: (operands, result, { offset, bits, signed = false }) => {
+    const formula: Formula = ([x, amount, mask, sign]) => {
+      const low = e.cast(mask.type, offset === 0 ? e.unsigned(x) : e.shr(e.unsigned(x), amount));
+      return signed ? signedField(low, mask, sign) : e.and(low, mask);
+    };
+    const name = `field${offset === 0 ? "" : " shifted"}${signed ? " signed" : ""}`;
+    const parameters = [e.index(offset), ...maskAndSign(scalarOf(result.dtype), bits)];
+    return [map(name, operands, result, formula, { parameters })];
+  },
+});
+
+/** An amount from the ring's width up gives zero. */
+export const shiftLeft = defineOp<{ amount: number }>({
+  name: "shift_left",
+  doc: "Each word times a power of two.",
+  inputs: ["x"],
+  traits: ["elementwise", "modular"],
+  infer: (operands) => tensorAt(operands, 0, ["ring"]),
+  loops: (operands, result, { amount }) => [
+    amount < bitsOf(result.dtype)
+      ? map("shift_left", operands, result, ([x, by]) => e.shl(x, by), { parameters: [e.index(amount)] })
+      : fillWith(result, 0),
+  ],
 });
 
 /** The result is a ring128 whichever ring the parts are in. */
@@ -20,6 +58,14 @@ export const reconstruct = defineOp<{ bits: number }>({
   inputs: ["...parts"],
   traits: ["elementwise"],
   infer: (operands) => tensorType(ring128, broadcast(alike(operands, ["ring"]))),
+  loops: (parts, result, { bits }) => {
+    const formula: Formula = (values) => {
+      const [mask, sign] = values.slice(-2);
+      const widened = values.slice(0, -2).map((part) => e.cast(mask.type, e.unsigned(part)));
+      return signedField(widened.reduce(e.sub), mask, sign);
+    };
+    return [map("reconstruct", parts, result, formula, { parameters: maskAndSign(scalarOf(ring128), bits) })];
+  },
 });
 
 function tableShape(shape: readonly unknown[] | null): [rows: number, lanes: number] {
@@ -37,6 +83,7 @@ export const table = defineOp({
     const { shape } = tensorAt(operands, 1, ["ring"]);
     return tensorType(rows.dtype, shape && [tableShape(rows.shape)[1], ...shape]);
   },
+  loops: ([rows, index], result) => [lookUp(rows, index, result)],
 });
 
 /**
@@ -48,4 +95,5 @@ export const scan = defineOp<{ combine: "sub" | "xor" }>({
   doc: "The sum of rows[index - j], or of rows[index xor j], over every j whose flag is set.",
   inputs: ["rows", "flags", "index"],
   infer: (operands) => table.infer([operands[0], operands[2]], {}),
+  loops: (operands, result, { combine }) => [sumFlaggedRows(operands, result, combine)],
 });

@@ -1,0 +1,83 @@
+import { int64, ring128, uint8 } from "#ir/dtype.ts";
+import { coalesced, kernelKey, kernelOf, type Nest, type Place, type Stored } from "#ir/loops/nest.ts";
+import { type Attributes, inferType, type Op, ownOperandCount } from "#ir/op.ts";
+import type { Task } from "#ir/task.ts";
+import type { Tensor } from "#ir/tensor.ts";
+import { type Type, tensorType } from "#ir/type.ts";
+import { type Address, Arena, checkBlockSize, storageBytes } from "./arena.ts";
+import { compileKernel, type Executable } from "./executable.ts";
+import { type Launch, Plan } from "./launch.ts";
+
+export type { Launch };
+
+/** An op applied to operands whose types are all concrete. A graph's signature is one. */
+export interface Call {
+  readonly op: Op;
+  readonly attributes: Attributes;
+  readonly operandTypes: readonly Type[];
+  readonly type: Type;
+}
+
+const MAX_CACHED_KERNELS = 4096;
+
+function stored(place: Place, type: Type): Stored {
+  if (type.kind === "tensor") return { place, dtype: type.dtype, shape: type.shape as readonly number[] };
+  if (type.kind === "key" || type.kind === "size")
+    return { place, dtype: type.kind === "key" ? ring128 : int64, shape: [] };
+  return { place, dtype: uint8, shape: [0] };
+}
+
+/** Runs host ops as WebAssembly. Any number of tasks may be interleaved on one runtime. */
+export class Runtime {
+  readonly arena = new Arena();
+  private readonly kernels = new Map<string, Executable>();
+
+  /** Compiles whatever the call needs that no earlier call did. The launch can be kept and used again. */
+  prepare({ op, attributes, operandTypes, type }: Call): Launch {
+    if (!op.loops) throw new Error(`No host runs ${op.name} as a kernel.`);
+    for (const each of [...operandTypes, type]) checkBlockSize(storageBytes(each));
+    const plan = new Plan(this.arena);
+    if (storageBytes(type) === 0) return plan.launch;
+    const ownTypes = operandTypes.slice(0, ownOperandCount(op, operandTypes));
+    const operands = ownTypes.map((each, position) => stored(position, each));
+    for (const written of op.loops(operands, stored("result", type), attributes)) {
+      if (written.extents.includes(0)) continue;
+      const nest = coalesced(written);
+      plan.add(nest, this.kernel(nest));
+    }
+    return plan.launch;
+  }
+
+  /** Copies the operands in and the result out. A size comes out as an int64 scalar. */
+  *evaluate<A extends Attributes>(op: Op<A>, attributes: A, operands: readonly Tensor[]): Task<Tensor> {
+    const { arena } = this;
+    const operandTypes = operands.map(({ dtype, shape }) => tensorType(dtype, shape));
+    const type = inferType(op, operandTypes, attributes);
+    const launch = this.prepare({ op, attributes, operandTypes, type });
+    const length = storageBytes(type);
+    const addresses: Address[] = [];
+    const result = arena.allocate(length);
+    try {
+      for (const { bytes } of operands) addresses.push(arena.write(bytes));
+      const task = launch(addresses, result, 0);
+      if (task) yield* task;
+      const { dtype, shape } = stored("result", type);
+      return { dtype, shape, bytes: arena.view(result, length).slice() };
+    } finally {
+      for (const [position, address] of addresses.entries())
+        arena.free(address, operands[position].bytes.length);
+      arena.free(result, length);
+    }
+  }
+
+  private kernel(nest: Nest): Executable {
+    const key = kernelKey(nest);
+    let executable = this.kernels.get(key);
+    if (!executable) {
+      if (this.kernels.size === MAX_CACHED_KERNELS) this.kernels.clear();
+      executable = compileKernel(kernelOf(nest));
+      this.kernels.set(key, executable);
+    }
+    return executable;
+  }
+}

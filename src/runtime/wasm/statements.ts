@@ -1,0 +1,121 @@
+import type { ForLoop, Memory, Statement, Variable, WhileLoop } from "#ir/loops/kernel.ts";
+import { contains, type Part, walk } from "#ir/loops/walk.ts";
+import { KernelFault } from "../fault.ts";
+import { call, I32, i32 } from "./instructions.ts";
+import type { Label } from "./routine.ts";
+import { Scalars } from "./scalars.ts";
+import { VectorLoop } from "./vectors.ts";
+
+function isLoop(part: Part): boolean {
+  return part.kind === "for" || part.kind === "while";
+}
+
+/** Writes the statements of the loop IR into one function. */
+export class Statements {
+  /** Where a `break` goes, for each enclosing loop. */
+  private readonly exits: Label[] = [];
+
+  constructor(
+    private readonly scalars: Scalars,
+    private readonly faults: readonly string[],
+    private readonly isMain = true,
+  ) {}
+
+  write(statements: readonly Statement[]): void {
+    for (const statement of statements) this.writeOne(statement);
+  }
+
+  private writeOne(s: Statement): void {
+    const { scalars, faults } = this;
+    const { routine } = scalars;
+    switch (s.kind) {
+      case "let":
+        scalars.declare(s.variable, scalars.evaluate(s.value));
+        break;
+      case "assign":
+        routine.setAll(scalars.localsOf(s.variable), scalars.evaluate(s.value));
+        break;
+      case "store":
+        scalars.store(s.value.type, scalars.address(s), scalars.evaluate(s.value));
+        break;
+      case "if": {
+        const otherwise = s.otherwise.length ? (): void => this.write(s.otherwise) : undefined;
+        routine.if(scalars.word(s.condition), () => this.write(s.body), otherwise);
+        break;
+      }
+      case "break":
+        routine.branch(this.exits[this.exits.length - 1]);
+        break;
+      case "fail": {
+        const fail = { name: "fail", value: thrower(faults), parameterTypes: [i32.type], resultTypes: [] };
+        routine.emit(call(scalars.module.import(fail), i32.const(s.code)));
+        break;
+      }
+      default:
+        if (this.isMain && this.exits.length > 0 && s.body.some((inner) => contains(inner, isLoop)))
+          this.outline(s);
+        else if (s.kind === "for") this.writeFor(s);
+        else this.writeWhile(s);
+    }
+  }
+
+  private writeBody({ body }: ForLoop | WhileLoop, exit: Label): void {
+    this.exits.push(exit);
+    this.write(body);
+    this.exits.pop();
+  }
+
+  private writeFor(loop: ForLoop): void {
+    const { scalars } = this;
+    const { routine } = scalars;
+    const end = routine.let(I32, scalars.word(loop.end));
+    scalars.declare(loop.variable, scalars.evaluate(loop.start));
+    const [counter] = scalars.localsOf(loop.variable);
+    const vector = VectorLoop.of(loop);
+    if (vector) {
+      const wholeEnd = routine.let(I32, i32.sub(end, i32.const(vector.width - 1)));
+      routine.count(counter, wholeEnd, vector.width, () => vector.write(scalars));
+    }
+    if (vector?.width !== 1) routine.count(counter, end, loop.step, (exit) => this.writeBody(loop, exit));
+  }
+
+  private writeWhile(loop: WhileLoop): void {
+    const { routine } = this.scalars;
+    routine.block((exit) =>
+      routine.loop((start) => {
+        routine.branch(exit, i32.eqz(this.scalars.word(loop.condition)));
+        this.writeBody(loop, exit);
+        routine.branch(start);
+      }),
+    );
+  }
+
+  /**
+   * Makes an inner nest a function of its own. The engine optimises a hot function only for its later
+   * calls, so a nest in the entry point would stay slow for the whole of the first.
+   */
+  private outline(loop: ForLoop | WhileLoop): void {
+    const { scalars } = this;
+    const [used, assigned] = [new Set<Variable | Memory>(), new Set<Variable>()];
+    walk(loop, (part) => {
+      if ((part.kind === "variable" || part.kind === "memory") && scalars.locals.has(part)) used.add(part);
+      if (part.kind === "assign" && scalars.locals.has(part.variable)) assigned.add(part.variable);
+    });
+    const [inputs, outputs] = [[...used], [...assigned]].map((all) =>
+      all.flatMap((named) => scalars.localsOf(named)),
+    );
+    const [parameterTypes, resultTypes] = [inputs, outputs].map((locals) => locals.map(({ type }) => type));
+    const callee = new Scalars(scalars.module, scalars.module.routine(parameterTypes, resultTypes));
+    const parameters = [...callee.routine.parameters];
+    for (const named of used) callee.locals.set(named, parameters.splice(0, scalars.localsOf(named).length));
+    new Statements(callee, this.faults, false).write([loop]);
+    callee.routine.emit([...assigned].map((variable) => callee.localsOf(variable)));
+    scalars.routine.setAll(outputs, call(callee.routine, inputs));
+  }
+}
+
+function thrower(faults: readonly string[]): (code: number) => never {
+  return (code) => {
+    throw new KernelFault(faults[code]);
+  };
+}
