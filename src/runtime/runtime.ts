@@ -7,6 +7,8 @@ import { type Type, tensorType } from "#ir/type.ts";
 import { type Address, Arena, checkBlockSize, storageBytes } from "./arena.ts";
 import { compileKernel, type Executable } from "./executable.ts";
 import { type Launch, Plan } from "./launch.ts";
+import { compileTuned, type TunedNest } from "./tuned/nest.ts";
+import { TUNED_VARIANTS } from "./tuned/variants.ts";
 
 export type { Launch };
 
@@ -40,7 +42,10 @@ export class Runtime {
     if (storageBytes(type) === 0) return plan.launch;
     const ownTypes = operandTypes.slice(0, ownOperandCount(op, operandTypes));
     const operands = ownTypes.map((each, position) => stored(position, each));
-    for (const written of op.loops(operands, stored("result", type), attributes)) {
+    const result = stored("result", type);
+    const nests =
+      TUNED_VARIANTS.get(op)?.(operands, result, attributes) ?? op.loops(operands, result, attributes);
+    for (const written of nests) {
       if (written.extents.includes(0)) continue;
       const nest = coalesced(written);
       plan.add(nest, this.kernel(nest));
@@ -70,12 +75,12 @@ export class Runtime {
     }
   }
 
-  private kernel(nest: Nest): Executable {
+  private kernel(nest: Nest | TunedNest): Executable {
     const key = kernelKey(nest);
     let executable = this.kernels.get(key);
     if (!executable) {
       if (this.kernels.size === MAX_CACHED_KERNELS) this.kernels.clear();
-      executable = compileKernel(kernelOf(nest));
+      executable = "write" in nest ? compileTuned(nest) : compileKernel(kernelOf(nest));
       this.kernels.set(key, executable);
     }
     return executable;

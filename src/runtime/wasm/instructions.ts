@@ -133,8 +133,7 @@ export const f64 = {
 };
 
 export const v128 = {
-  /** The same 64 bits in both halves. */
-  const: (half: bigint): Code => [SIMD, 12, bytesOf(BigUint64Array.of(half, half))],
+  const: (low: bigint, high = low): Code => [SIMD, 12, bytesOf(BigUint64Array.of(low, high))],
   load: load(SIMD, 0),
   load32_splat: load(SIMD, 9),
   load64_splat: load(SIMD, 10),

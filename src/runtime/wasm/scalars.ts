@@ -56,9 +56,13 @@ export class Scalars {
   }
 
   declare(variable: Variable, value: Limbs): void {
-    const type = this.wordType(variable.type);
-    const locals = value.map((limb) => this.routine.let(type, limb));
-    this.locals.set(variable, locals);
+    this.locals.set(variable, this.keep(variable.type, value));
+  }
+
+  /** New locals that hold the value. */
+  keep(type: Scalar, value: Limbs): Local[] {
+    const word = type.kind === "float" ? floats(type) : this.integers(type).word;
+    return value.map((limb) => this.routine.let(word.type, limb));
   }
 
   /** Code that must be used once, before any statement that follows. It may emit statements of its own. */
@@ -147,10 +151,6 @@ export class Scalars {
     for (let limb = 0; limb < size / 8; limb++) {
       routine.emit(i64.store(shared, limbs[limb] ?? integers.extension(limbs), offset + 8 * limb));
     }
-  }
-
-  private wordType(type: Scalar): ValueType {
-    return (type.kind === "float" ? floats(type) : this.integers(type).word).type;
   }
 
   private integers(type: Scalar): Integers {

@@ -1,0 +1,248 @@
+// The product of two matrices over the 128-bit ring. WebAssembly has no wide multiply, but it can multiply
+// eight pairs of 16-bit integers at once. So each element is cut into 11 signed limbs of 12 bits, and
+// Karatsuba's identity gets the 66 limb products that matter from 41 matrix products, called planes.
+import { int, uint8 } from "#ir/dtype.ts";
+import * as e from "#ir/loops/expressions.ts";
+import type { Product } from "#ir/loops/library/matrices.ts";
+import { type Access, access, scratch } from "#ir/loops/nest.ts";
+import { fillWith } from "#ir/loops/structured.ts";
+import { WORKSPACE } from "../executable.ts";
+import { type Code, call, I32, i16x8, i32, i32x4, i64x2, select, V128, v128 } from "../wasm/instructions.ts";
+import { Integers } from "../wasm/integers.ts";
+import type { ModuleWriter } from "../wasm/module.ts";
+import type { Routine } from "../wasm/routine.ts";
+import { Scalars } from "../wasm/scalars.ts";
+import type { Point, Tuned } from "./nest.ts";
+import { transposed } from "./shuffles.ts";
+
+const LIMBS = 11;
+const LIMB_BITS = 12;
+const ELEMENT_BYTES = 16;
+
+/** The limbs that each plane holds the sum of: first each on its own, then each pair whose product counts. */
+const PLANES: readonly (readonly number[])[] = [
+  ...upTo(LIMBS).map((i) => [i]),
+  ...upTo(LIMBS).flatMap((j) => upTo(Math.min(j, LIMBS - j)).map((i) => [i, j])),
+];
+
+/** The longest sum whose cross terms, up to 2 * 2048^2 each, still span no more than 32 bits. */
+const CHUNK = 256;
+/** A strip is this many rows of x or columns of y. A vector holds two consecutive terms of each. */
+const STRIP = 4;
+export const TILE_ROWS = STRIP;
+export const TILE_COLUMNS = 2 * STRIP;
+const TILE_BYTES = 4 * TILE_ROWS * TILE_COLUMNS;
+/** How many rows of x are packed at a time. */
+const BLOCK_ROWS = 512;
+
+function upTo(length: number): number[] {
+  return Array.from({ length }, (_, position) => position);
+}
+
+function indices(count: number): (typeof I32)[] {
+  return Array(count).fill(I32);
+}
+
+function atMost(x: Code, limit: number): Code {
+  return select(i32.lt_s(x, i32.const(limit)), x, i32.const(limit));
+}
+
+/** Eight elements as vectors of limbs between -2048 and 2047. */
+function limbsOf(routine: Routine, elements: readonly Code[]): Code[] {
+  const words = transposed(routine, elements);
+  let carry: Code = v128.const(0n);
+  return upTo(LIMBS).map((limb) => {
+    const [word, shift] = [(limb * LIMB_BITS) >> 4, (limb * LIMB_BITS) % 16];
+    const low = i16x8.shr_u(words[word], i32.const(shift));
+    const straddles = shift + LIMB_BITS > 16 && word + 1 < words.length;
+    const bits = straddles ? v128.or(low, i16x8.shl(words[word + 1], i32.const(16 - shift))) : low;
+    const digit = routine.let(V128, i16x8.add(v128.and(bits, i16x8.splat(i32.const(0xfff))), carry));
+    const spare = i32.const(16 - LIMB_BITS);
+    const signed = routine.let(V128, i16x8.shr_s(i16x8.shl(digit, spare), spare));
+    carry = i16x8.shr_u(i16x8.sub(digit, signed), i32.const(LIMB_BITS));
+    return signed;
+  });
+}
+
+/** Packs a strip. An odd last term is paired with zero, and missing lines repeat the first. */
+function packing(module: ModuleWriter): Routine {
+  const routine = module.routine(indices(8));
+  const [source, lineBytes, termBytes, lines, terms, target, pairBytes, planeBytes] = routine.parameters;
+  const offsets = upTo(STRIP).map((line) =>
+    routine.let(
+      I32,
+      select(i32.gt_s(lines, i32.const(line)), i32.mul(lineBytes, i32.const(line)), i32.const(0)),
+    ),
+  );
+  const term = routine.let(I32, i32.const(0));
+  routine.count(term, terms, 2, () => {
+    const isPair = routine.let(I32, i32.lt_s(i32.add(term, i32.const(1)), terms));
+    const second = routine.let(I32, i32.add(source, i32.mul(isPair, termBytes)));
+    const present = routine.let(V128, i32x4.splat(i32.sub(i32.const(0), isPair)));
+    const elements = offsets.flatMap((offset) => [
+      v128.load(i32.add(source, offset)),
+      v128.and(v128.load(i32.add(second, offset)), present),
+    ]);
+    const limbs = limbsOf(routine, elements);
+    const cursor = routine.let(I32, target);
+    for (const [i, j] of PLANES) {
+      routine.emit(v128.store(cursor, j === undefined ? limbs[i] : i16x8.add(limbs[i], limbs[j])));
+      routine.advance(cursor, planeBytes);
+    }
+    routine.set(source, i32.add(second, termBytes));
+    routine.advance(target, pairBytes);
+  });
+  return routine;
+}
+
+/** One plane's product for a tile, in wrapping 32-bit sums. Nearly all the time is spent here. */
+function multiplying(module: ModuleWriter): Routine {
+  const routine = module.routine(indices(4));
+  const [x, y, end, target] = routine.parameters;
+  const sums = upTo(2 * TILE_ROWS).map(() => routine.let(V128, v128.const(0n)));
+  routine.loop((again) => {
+    const halves = [0, 16].map((offset) => routine.let(V128, v128.load(y, offset)));
+    for (const row of upTo(TILE_ROWS)) {
+      const pair = routine.let(V128, v128.load32_splat(x, 4 * row));
+      for (const [half, columns] of halves.entries()) {
+        const sum = sums[2 * row + half];
+        routine.set(sum, i32x4.add(sum, i32x4.dot_i16x8_s(pair, columns)));
+      }
+    }
+    routine.advance(x, i32.const(16));
+    routine.advance(y, i32.const(32));
+    routine.branch(again, i32.ne(x, end));
+  });
+  routine.emit(sums.map((sum, position) => v128.store(target, sum, 16 * position)));
+  return routine;
+}
+
+/** Puts the planes' products for up to four neighbouring elements together, and adds them to the result. */
+function recombining(module: ModuleWriter): Routine {
+  const routine = module.routine(indices(3));
+  const [products, target, count] = routine.parameters;
+  const [scalars, ring] = [new Scalars(module, routine), new Integers(routine, int(128))];
+  const product = (plane: number): Code => v128.load(products, plane * TILE_BYTES);
+  const one = routine.let(V128, i32x4.splat(i32.const(1)));
+  // A cross term can be exactly 2^31 but never -2^31, so it is extended one less, and the one is added back.
+  const terms = PLANES.map(([i, j], plane) => {
+    const surplus = j === undefined ? one : i32x4.add(i32x4.add(product(i), product(j)), one);
+    return { diagonal: i + (j ?? i), value: routine.let(V128, i32x4.sub(product(plane), surplus)) };
+  });
+
+  for (const [half, extend] of [i64x2.extend_low_s, i64x2.extend_high_s].entries()) {
+    const [low, high, carried] = upTo(3).map(() => routine.let(V128, v128.const(0n)));
+    for (const diagonal of upTo(LIMBS)) {
+      const own = terms.filter((term) => term.diagonal === diagonal).map(({ value }) => extend(value));
+      const sum = routine.let(
+        V128,
+        own.reduce((all, term) => i64x2.add(all, term), v128.const(BigInt(own.length))),
+      );
+      const shift = diagonal * LIMB_BITS;
+      const word = shift < 64 ? low : high;
+      routine.set(word, i64x2.add(word, i64x2.shl(sum, i32.const(shift))));
+      if (shift >= 64) continue;
+      routine.set(carried, i64x2.shr_s(i64x2.add(carried, sum), i32.const(Math.min(LIMB_BITS, 64 - shift))));
+    }
+    routine.set(high, i64x2.add(high, carried));
+    for (const lane of [0, 1]) {
+      const address = [target, ELEMENT_BYTES * (2 * half + lane)] as const;
+      routine.if(i32.gt_s(count, i32.const(2 * half + lane)), () => {
+        const value = [low, high].map((word) => i64x2.extract_lane(word, lane));
+        scalars.store(int(128), address, ring.ripple("add", scalars.load(int(128), address), value));
+      });
+    }
+  }
+  return routine;
+}
+
+/** A chunk of the sum, for a block of rows and a tile's width of columns. The first columns pack the rows. */
+function writePanel({ module, routine, addresses, values }: Point): void {
+  const [x, y, result, packedX, packedY] = addresses;
+  const [termsLeft, rowsLeft, column, xRowBytes, columns, planeBytes] = values;
+  const [pack, multiply, recombine] = [packing(module), multiplying(module), recombining(module)];
+  const [terms, rows] = [atMost(termsLeft, CHUNK), atMost(rowsLeft, BLOCK_ROWS)].map((n) =>
+    routine.let(I32, n),
+  );
+  const rowBytes = routine.let(I32, i32.mul(columns, i32.const(ELEMENT_BYTES)));
+  const yPlaneBytes = routine.let(I32, i32.add(planeBytes, planeBytes));
+  const element = i32.const(ELEMENT_BYTES);
+  const columnsFrom = (half: number): Code => i32.sub(i32.sub(columns, column), i32.const(STRIP * half));
+  const skip = (from: Code, half: number): Code => i32.add(from, i32.const(STRIP * half * ELEMENT_BYTES));
+
+  for (const half of [0, 1]) {
+    const target = i32.add(packedY, i32.const(16 * half));
+    routine.emit(
+      call(
+        pack,
+        skip(y, half),
+        element,
+        rowBytes,
+        columnsFrom(half),
+        terms,
+        target,
+        i32.const(32),
+        yPlaneBytes,
+      ),
+    );
+  }
+  const [top, strip] = [routine.let(I32, i32.const(0)), routine.let(I32, packedX)];
+  const usedBytes = routine.let(
+    I32,
+    i32.shl(i32.shr_u(i32.add(terms, i32.const(1)), i32.const(1)), i32.const(4)),
+  );
+  routine.count(top, rows, TILE_ROWS, () => {
+    const height = routine.let(I32, atMost(i32.sub(rows, top), TILE_ROWS));
+    routine.if(i32.eqz(column), () => {
+      const source = i32.add(x, i32.mul(top, xRowBytes));
+      routine.emit(call(pack, source, xRowBytes, element, height, terms, strip, i32.const(16), planeBytes));
+    });
+    const [panel, products] = [routine.let(I32, packedY), routine.let(I32, WORKSPACE)];
+    routine.repeat(i32.const(PLANES.length), () => {
+      routine.emit(call(multiply, strip, panel, i32.add(strip, usedBytes), products));
+      routine.advance(strip, planeBytes);
+      routine.advance(panel, yPlaneBytes);
+      routine.advance(products, i32.const(TILE_BYTES));
+    });
+    const target = routine.let(I32, i32.add(result, i32.mul(top, rowBytes)));
+    routine.set(products, WORKSPACE);
+    routine.repeat(height, () => {
+      for (const half of [0, 1]) {
+        routine.emit(call(recombine, products, skip(target, half), columnsFrom(half)));
+        routine.advance(products, i32.const(16));
+      }
+      routine.advance(target, rowBytes);
+    });
+  });
+}
+
+export function limbProduct({ x, y, result, rows, depth, columns }: Product): Tuned {
+  const [blockRows, chunk] = [Math.min(rows, BLOCK_ROWS), Math.min(depth, CHUNK)];
+  // An odd number of vectors, or the planes of a strip would fall in the same few cache sets.
+  const planeBytes = 16 * (Math.ceil(chunk / 2) | 1);
+  const strips = (count: number): Access =>
+    access(scratch(uint8, [count, PLANES.length, planeBytes]), [0, 0, 0]);
+  return [
+    fillWith(result, 0),
+    {
+      name: "limb product",
+      extents: [Math.ceil(depth / CHUNK), Math.ceil(rows / BLOCK_ROWS), Math.ceil(columns / TILE_COLUMNS)],
+      accesses: [
+        access(x, [CHUNK, BLOCK_ROWS * depth, 0]),
+        access(y, [CHUNK * columns, 0, TILE_COLUMNS]),
+        access(result, [0, BLOCK_ROWS * columns, TILE_COLUMNS]),
+        strips(Math.ceil(blockRows / STRIP)),
+        strips(TILE_COLUMNS / STRIP),
+      ],
+      counters: [
+        { offset: depth, strides: [-CHUNK, 0, 0] },
+        { offset: rows, strides: [0, -BLOCK_ROWS, 0] },
+        { offset: 0, strides: [0, 0, TILE_COLUMNS] },
+      ],
+      parameters: [e.index(ELEMENT_BYTES * depth), e.index(columns), e.index(planeBytes)],
+      cost: blockRows * chunk * TILE_COLUMNS,
+      workspaceBytes: PLANES.length * TILE_BYTES,
+      write: writePanel,
+    },
+  ];
+}
