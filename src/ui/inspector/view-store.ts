@@ -2,8 +2,11 @@ import * as v from "valibot";
 import { create } from "zustand";
 import type { EvaluationSummary } from "#engine/results.ts";
 import type { Span } from "#ir/diagnostic.ts";
+import type { Camera } from "#layout/camera.ts";
 import type { Folding } from "#layout/folding.ts";
+import type { Measure } from "#layout/heat.ts";
 import type { Selection } from "#layout/selection.ts";
+import type { Level } from "#layout/subject.ts";
 import { useRun } from "#ui/run-store.ts";
 
 /** What the right side shows, as far as a link keeps it. */
@@ -14,7 +17,12 @@ export interface ViewSnapshot {
   readonly selection: Selection | null;
   /** The host through whose eyes the views are seen. */
   readonly viewer: string | null;
-  readonly folding: { readonly logical: Folding; readonly physical: Folding };
+  readonly folding: Readonly<Record<Level, Folding>>;
+  /** `null` until the user moves it. */
+  readonly cameras: Readonly<Record<Level, Camera | null>>;
+  /** What the graphs are coloured by, if not by host. */
+  readonly measure: Measure | null;
+  readonly isTracing: boolean;
 }
 
 export interface ViewState extends ViewSnapshot {
@@ -30,6 +38,9 @@ const OPENING: ViewSnapshot = {
   selection: null,
   viewer: null,
   folding: { logical: FOLDED, physical: FOLDED },
+  cameras: { logical: null, physical: null },
+  measure: null,
+  isTracing: false,
 };
 
 export const useView = create<ViewState>(() => ({ ...OPENING, span: null }));
@@ -38,14 +49,45 @@ export function select(selection: Selection | null): void {
   useView.setState(selection ? { selection } : { selection, span: null });
 }
 
-export function selectSource(at: Span): void {
-  select({ kind: "source", at });
+export function selectSource(at: Span | undefined): void {
+  select(at ? { kind: "source", at } : null);
+}
+
+/** Places in one computation mean nothing in another, so all but a selection of text starts afresh. */
+export function choose(chosen: number): void {
+  const { selection } = useView.getState();
+  useView.setState({
+    chosen,
+    cameras: OPENING.cameras,
+    selection: selection?.kind === "source" ? selection : null,
+    span: null,
+  });
+}
+
+export function setFolding(level: Level, change: (folding: Folding) => Folding): void {
+  useView.setState(({ folding }) => ({ folding: { ...folding, [level]: change(folding[level]) } }));
+}
+
+export function setOpen(level: Level, keys: readonly string[], isOpen: boolean): void {
+  const changes = Object.fromEntries(keys.map((key) => [key, isOpen]));
+  setFolding(level, ({ depth, overrides }) => ({ depth, overrides: { ...overrides, ...changes } }));
+}
+
+function chosenOf(
+  evaluations: readonly EvaluationSummary[],
+  chosen: number | null,
+): EvaluationSummary | undefined {
+  return evaluations[chosen ?? -1] ?? evaluations.at(-1);
 }
 
 /** The computation that every tab shows. */
+export function shownEvaluation(): EvaluationSummary | undefined {
+  return chosenOf(useRun.getState().evaluations, useView.getState().chosen);
+}
+
 export function useEvaluation(): EvaluationSummary | undefined {
   const chosen = useView((view) => view.chosen);
-  return useRun(({ evaluations }) => evaluations[chosen ?? -1] ?? evaluations.at(-1));
+  return useRun(({ evaluations }) => chosenOf(evaluations, chosen));
 }
 
 export function viewSnapshot(): ViewSnapshot {
@@ -58,6 +100,10 @@ const folding = v.object({
   depth: v.picklist(["ops", "steps", "all"]),
   overrides: v.record(v.string(), v.boolean()),
 });
+const coordinate = v.pipe(v.number(), v.finite());
+const camera = v.nullable(
+  v.object({ x: coordinate, y: coordinate, zoom: v.pipe(coordinate, v.minValue(1e-9), v.maxValue(10)) }),
+);
 const snapshotSchema = v.object({
   chosen: v.nullable(index),
   tab: v.string(),
@@ -76,6 +122,9 @@ const snapshotSchema = v.object({
   ),
   viewer: v.nullable(v.string()),
   folding: v.object({ logical: folding, physical: folding }),
+  cameras: v.object({ logical: camera, physical: camera }),
+  measure: v.nullable(v.picklist(["bytes", "rounds", "error"])),
+  isTracing: v.boolean(),
 });
 
 /** For a document that has just been opened. Anything but a snapshot gives the opening view. */

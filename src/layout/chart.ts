@@ -1,0 +1,84 @@
+import type { Priced } from "#analyse/cost.ts";
+import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
+import { receive } from "#ir/ops/messages.ts";
+import type { Placement } from "#ir/placement.ts";
+import type { Task } from "#ir/task.ts";
+import { findSecrecy } from "./secrecy.ts";
+import type { Level, Subject } from "./subject.ts";
+
+/** One level of a computation, with what layout needs to know of every node. */
+export class Chart {
+  readonly graph: Graph;
+  /** Present on the physical level only. */
+  readonly priced?: Priced;
+  /** Positions in `SECRECIES`. */
+  secrecy: Uint8Array = new Uint8Array();
+  /** The leftmost lane of each node's placement. */
+  readonly lane: Int32Array;
+  /** The receive of each send, and 0 for any other node. */
+  readonly arrival: Int32Array;
+  private readonly lanes = new Map<Placement, number[]>();
+  private readonly byOrigin: Int32Array;
+  private readonly originStarts: Int32Array;
+
+  private constructor(
+    readonly subject: Subject,
+    readonly level: Level,
+  ) {
+    if (level === "physical" && !subject.priced) throw new Error(`${subject.name} has no physical graph.`);
+    this.priced = level === "physical" ? subject.priced : undefined;
+    this.graph = this.priced?.physical ?? subject.graph;
+    this.lane = new Int32Array(this.graph.size);
+    this.arrival = new Int32Array(this.graph.size);
+    this.byOrigin = new Int32Array(this.graph.size);
+    this.originStarts = new Int32Array(subject.graph.size + 1);
+  }
+
+  static *of(subject: Subject, level: Level): Task<Chart> {
+    const chart = new Chart(subject, level);
+    const { graph, originStarts } = chart;
+    chart.secrecy = yield* findSecrecy(subject.graph, chart.priced?.physical);
+    for (let node = 0; node < graph.size; node++) {
+      if (isPausePoint(node)) yield;
+      chart.lane[node] = chart.lanesOf(graph.placement(node))[0];
+      if (graph.op(node) === receive) chart.arrival[graph.operand(node, 0)] = node;
+      originStarts[chart.origin(node) + 1]++;
+    }
+    for (let origin = 1; origin < originStarts.length; origin++)
+      originStarts[origin] += originStarts[origin - 1];
+    const next = originStarts.slice();
+    for (let node = 0; node < graph.size; node++) {
+      if (isPausePoint(node)) yield;
+      chart.byOrigin[next[chart.origin(node)]++] = node;
+    }
+    return chart;
+  }
+
+  /** In rising order. */
+  lanesOf(placement: Placement): number[] {
+    let lanes = this.lanes.get(placement);
+    if (!lanes) {
+      lanes = placement.hosts.map((host) => this.subject.hosts.indexOf(host)).sort((a, b) => a - b);
+      this.lanes.set(placement, lanes);
+    }
+    return lanes;
+  }
+
+  /** A message is drawn as one thing, so a receive goes wherever its send does. */
+  home(node: NodeId): NodeId {
+    return this.graph.op(node) === receive ? this.graph.operand(node, 0) : node;
+  }
+
+  origin(node: NodeId): NodeId {
+    return this.priced ? this.graph.origin(this.home(node)) : node;
+  }
+
+  /** The nodes that come from the logical ops in a range. What lies outside the logical graph is ignored. */
+  nodesOf(first: NodeId, end: NodeId): Int32Array {
+    const last = this.originStarts.length - 1;
+    return this.byOrigin.subarray(
+      this.originStarts[Math.min(first, last)],
+      this.originStarts[Math.min(end, last)],
+    );
+  }
+}

@@ -1,0 +1,126 @@
+import { isPausePoint } from "#ir/graph.ts";
+import type { Task } from "#ir/task.ts";
+import type { Chart } from "./chart.ts";
+import { spreadOut } from "./place.ts";
+import { type Box, extentOf, GAP, GRID, type Lanes, type Row, type Wire } from "./scene.ts";
+
+/** What a bend costs, in tracks of detour. */
+const BEND = 3;
+const ARRIVAL_SPACING = 10;
+/** The tallest that a bend gets where rows are far apart. */
+const MAX_BEND_HEIGHT = 60;
+
+/** Joins each pair of boxes that an edge runs between. Messages are arrows, not wires. */
+export function* findWires(chart: Chart, boxes: readonly Box[], owners: Int32Array): Task<Wire[]> {
+  const { graph, arrival, secrecy } = chart;
+  const wires = new Map<number, Wire>();
+  for (let node = 0; node < graph.size; node++) {
+    if (isPausePoint(node)) yield;
+    for (let position = 0, count = graph.operandCount(node); position < count; position++) {
+      const operand = graph.operand(node, position);
+      if (owners[operand] === owners[node] || arrival[operand]) continue;
+      const key = owners[operand] * boxes.length + owners[node];
+      let wire = wires.get(key);
+      if (!wire) {
+        wire = {
+          source: boxes[owners[operand]],
+          target: boxes[owners[node]],
+          secrecy: 0,
+          track: 0,
+          arrival: 0,
+        };
+        wires.set(key, wire);
+        wire.source.outputs.push(wire);
+        wire.target.inputs.push(wire);
+      }
+      wire.secrecy = Math.max(wire.secrecy, secrecy[operand]);
+    }
+  }
+  return [...wires.values()];
+}
+
+/**
+ * A wire bends in the gap under its source, runs straight down a track that no box or other value takes, and
+ * bends again above its target. Wires are routed as they end, so short ones get the inner tracks and long ones
+ * nest around them. With no track left, or to go upwards, a wire joins the bundle on the edge of its lane.
+ */
+export function* routeWires(rows: readonly Row[], lanes: Lanes): Task<void> {
+  const trackCount = extentOf(lanes, lanes.count).right / GRID;
+  const busyUntil = new Int32Array(trackCount).fill(-1);
+  const carried = new Array<Box | undefined>(trackCount);
+
+  function findTrack({ source, target }: Wire): number {
+    const { left, right } = extentOf(
+      lanes,
+      Math.min(source.firstLane, target.firstLane),
+      Math.max(source.lastLane, target.lastLane),
+    );
+    if (target.row <= source.row) return left;
+    if (target.row === source.row + 1) return source.x;
+    const [from, to] = [source.x / GRID, target.x / GRID];
+    let best: number | undefined;
+    let least = Number.POSITIVE_INFINITY;
+    for (let track = left / GRID + 1; track < right / GRID; track++) {
+      const isShared = carried[track] === source;
+      if (!isShared && busyUntil[track] > source.row) continue;
+      const leaving = isShared ? 0 : Math.abs(track - from) + (track === from ? 0 : BEND + 1);
+      const cost = leaving + Math.abs(track - to) + (track === to ? 0 : BEND);
+      if (cost < least) [best, least] = [track, cost];
+    }
+    if (best === undefined) return left;
+    busyUntil[best] = target.row;
+    carried[best] = source;
+    return best * GRID;
+  }
+
+  let routed = 0;
+  for (const [index, { boxes }] of rows.entries()) {
+    const ending = boxes.flatMap((box) => box.inputs).sort((a, b) => b.source.row - a.source.row);
+    for (const wire of ending) {
+      if (isPausePoint(routed++)) yield;
+      wire.track = findTrack(wire);
+    }
+    for (const box of boxes) {
+      const [first, last] = [(box.x - box.width / 2) / GRID, (box.x + box.width / 2) / GRID];
+      busyUntil.fill(index, first, last + 1);
+      carried.fill(undefined, first, last + 1);
+      spreadArrivals(box);
+    }
+  }
+}
+
+function spreadArrivals({ shape, inputs, x, width }: Box): void {
+  const reach = shape === "node" ? width / 4 : 0;
+  inputs.sort((a, b) => a.track - b.track);
+  const spacing = Math.min(ARRIVAL_SPACING, (2 * reach) / inputs.length);
+  const arrivals = spreadOut(
+    inputs.map(({ track }) => track),
+    inputs.map(() => spacing),
+    { left: x - reach, right: x + reach },
+  );
+  for (const [position, wire] of inputs.entries()) wire.arrival = Math.round(arrivals[position]);
+}
+
+/** The heights at which a wire starts, starts and ends each of its two bends, and ends. */
+export function wireHeights({ source, target }: Wire, rows: readonly Row[]): number[] {
+  const [start, below, above] = [source.top + source.height, rows[source.row].bottom, rows[target.row].top];
+  if (target.row <= source.row) return [start, below, below, above, above, target.top];
+  const bend = Math.min(MAX_BEND_HEIGHT, above - rows[target.row - 1].bottom);
+  const settled = target.row === source.row + 1 ? below : below + GAP;
+  return [start, below, settled, above - bend, above, target.top];
+}
+
+/** As SVG path data, measured from `top`. What lies beyond `top` and `bottom` is pulled in to them. */
+export function wirePath(wire: Wire, rows: readonly Row[], top: number, bottom: number): string {
+  const [y0, y1, y2, y3, y4, y5] = wireHeights(wire, rows).map(
+    (y) => Math.max(top, Math.min(bottom, y)) - top,
+  );
+  const { source, target, track, arrival } = wire;
+  const isUpward = target.row <= source.row;
+  const bend = (fromX: number, fromY: number, toX: number, toY: number, bulge: number): string => {
+    if (fromX === toX) return "";
+    const middle = (fromY + toY) / 2 + (isUpward ? bulge : 0);
+    return `V${fromY}C${fromX} ${middle} ${toX} ${middle} ${toX} ${toY}`;
+  };
+  return `M${source.x} ${y0}${bend(source.x, y1, track, y2, GAP)}${bend(track, y3, arrival, y4, -GAP)}V${y5}`;
+}
