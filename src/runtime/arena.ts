@@ -85,8 +85,12 @@ export class Arena {
   /** Allocates a copy of bytes from outside the arena. */
   write(bytes: Uint8Array): Address {
     const address = this.allocate(bytes.length);
-    this.bytes.set(bytes, address);
+    this.overwrite(address, bytes);
     return address;
+  }
+
+  overwrite(address: Address, bytes: Uint8Array): void {
+    this.bytes.set(bytes, address);
   }
 
   /** Valid until the next allocation. */

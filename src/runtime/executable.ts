@@ -59,7 +59,7 @@ export class Executable {
     }
     const workspace = arena.allocate(this.workspaceBytes);
     try {
-      if (this.tables) arena.view(workspace, this.tables.length).set(this.tables);
+      if (this.tables) arena.overwrite(workspace, this.tables);
       arena.frame[WORKSPACE_WORD] = workspace;
       entry();
     } finally {

@@ -68,6 +68,7 @@ function wordsOfTile({ space, words }: Pass, { starts, extents }: Tile): number[
 export class Plan {
   private readonly passes: Pass[] = [];
   private readonly scratchOffsets = new Map<Place, number>();
+  private readonly presets: { contents: Uint8Array; offset: number }[] = [];
   private scratchBytes = 0;
   private work = 0;
 
@@ -92,7 +93,7 @@ export class Plan {
   readonly launch: Launch = (operands, result, serial) => {
     if (this.work > SLICE) return this.inSlices([...operands], result, serial);
     const { arena, passes, scratchBytes } = this;
-    const scratch = scratchBytes && arena.allocate(scratchBytes);
+    const scratch = scratchBytes && this.allocateScratch();
     try {
       for (const pass of passes) this.run(pass, pass.words, operands, result, scratch, serial);
     } finally {
@@ -102,7 +103,7 @@ export class Plan {
   };
 
   private *inSlices(operands: readonly Address[], result: Address, serial: number): Task<void> {
-    const scratch = this.arena.allocate(this.scratchBytes);
+    const scratch = this.allocateScratch();
     try {
       let sincePause = 0;
       for (const pass of this.passes) {
@@ -118,6 +119,12 @@ export class Plan {
     } finally {
       this.arena.free(scratch, this.scratchBytes);
     }
+  }
+
+  private allocateScratch(): Address {
+    const scratch = this.arena.allocate(this.scratchBytes);
+    for (const { contents, offset } of this.presets) this.arena.overwrite(scratch + offset, contents);
+    return scratch;
   }
 
   private run(
@@ -148,6 +155,7 @@ export class Plan {
     if (offset === undefined) {
       offset = this.scratchBytes;
       this.scratchOffsets.set(place, offset);
+      if (place.contents) this.presets.push({ contents: place.contents, offset });
       this.scratchBytes += paddedBytes(place.bytes);
       checkBlockSize(this.scratchBytes);
     }

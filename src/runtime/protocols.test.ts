@@ -181,7 +181,7 @@ describe.each([
 
   test("gates", () =>
     forRandom(60, (source) => {
-      const shape = anyShape(source);
+      const shape = source.pick([anyShape(source), [700 + source.below(1200)]]);
       const some = <T>(least: number, make: () => T) => Array.from({ length: least + source.below(5) }, make);
       const operands = some(1, () => source.tensor<bigint>(planes, [1 + source.below(3), ...shape]));
       const wires = operands.flatMap((x) =>

@@ -19,7 +19,13 @@ import { type Affine, coalesce } from "./layout.ts";
  * An operand by its position, the result, the node's serial number (one uint32), or scratch memory that
  * lasts while the op runs. Each can be read and written up to the next multiple of 16 bytes.
  */
-export type Place = number | "result" | "serial" | { readonly bytes: number };
+export type Place = number | "result" | "serial" | Scratch;
+
+export interface Scratch {
+  readonly bytes: number;
+  /** What it holds at first. Without this, anything. */
+  readonly contents?: Uint8Array;
+}
 
 /** A dense row-major tensor. A key counts as one ring128, and a size as one int64. */
 export interface Stored {

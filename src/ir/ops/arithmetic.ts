@@ -48,6 +48,8 @@ export const mul = defineOp({
   loops: mapping("mul", ([x, y]) => e.mul(x, y)),
 });
 
+const DIVISION_COST = 20;
+
 /** On a ring it is unsigned and rounds down, and a zero divisor gives zero. */
 export const div = defineOp({
   name: "div",
@@ -58,7 +60,7 @@ export const div = defineOp({
   loops: mapping(
     "div",
     ([x, y]) => (x.type.kind === "float" ? e.div(x, y) : e.cast(x.type, e.div(e.unsigned(x), e.unsigned(y)))),
-    10,
+    DIVISION_COST,
   ),
 });
 

@@ -78,5 +78,12 @@ export const mux = defineOp({
     const choices = alike(operands, ANY, 1);
     return tensorType(choices[0].dtype, broadcast([tensorAt(operands, 0, ["bool"]), ...choices]));
   },
-  loops: throughBools(mapping("mux", ([selector, x, y]) => e.select(selector, x, y))),
+  loops: throughBools(
+    mapping("mux", ([selector, x, y]) =>
+      // Choosing between floats takes a branch, which a selector that looks random would defeat.
+      x.type.kind === "float"
+        ? e.bitcast(x.type, e.select(selector, e.unsigned(x), e.unsigned(y)))
+        : e.select(selector, x, y),
+    ),
+  ),
 });

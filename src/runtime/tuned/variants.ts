@@ -3,11 +3,14 @@ import { productOf } from "#ir/loops/library/matrices.ts";
 import type { Stored } from "#ir/loops/nest.ts";
 import type { Attributes, Op } from "#ir/op.ts";
 import { dot } from "#ir/ops/matrices.ts";
-import { pack, toPlanes } from "#ir/ops/planes.ts";
+import { receive, send } from "#ir/ops/messages.ts";
+import { gates, pack, toPlanes } from "#ir/ops/planes.ts";
 import { draw } from "#ir/ops/random.ts";
 import { scan } from "#ir/ops/words.ts";
 import { drawInLanes } from "./chacha.ts";
+import { listedGates } from "./gates.ts";
 import type { Tuned } from "./nest.ts";
+import { packUnaligned, unpackUnaligned } from "./payloads.ts";
 import { fastProduct } from "./products.ts";
 import { scanByTables } from "./scan.ts";
 import { transposeToPlanes, transposeToWords } from "./transposes.ts";
@@ -21,6 +24,9 @@ function variant<A extends Attributes>(op: Op<A>, loops: Variant<A>): [Op, Varia
 export const TUNED_VARIANTS: ReadonlyMap<Op, Variant> = new Map([
   variant(dot, (operands, result) => fastProduct(productOf(operands, result))),
   variant(draw, ([key], result, { bits }) => drawInLanes(key, result, bits)),
+  variant(send, ([x], payload, { bits }) => packUnaligned(x, payload, bits)),
+  variant(receive, ([payload], result, { bits }) => unpackUnaligned(payload, result, bits)),
+  variant(gates, (operands, result, { layer }) => listedGates(operands, result, layer)),
   variant(toPlanes, ([x], result, { offset }) => transposeToPlanes(x, result, offset)),
   variant(pack, ([x], result) => transposeToWords(x, result)),
   variant(scan, (operands, result, { combine }) => scanByTables(operands, result, combine)),

@@ -11,7 +11,8 @@ export type ValueType = typeof I32 | typeof I64 | typeof F32 | typeof F64 | type
 /** As code, it pushes the local's value. */
 export class Local {
   constructor(
-    readonly index: number,
+    /** In LEB128. */
+    readonly index: readonly number[],
     readonly type: ValueType,
   ) {}
 }
@@ -27,13 +28,19 @@ export type Code = number | Local | Callee | readonly Code[];
 
 export type Instruction = (...operands: Code[]) => Code;
 
-export function unsignedLeb(value: number): Code {
-  return value < 0x80 ? value : [(value & 0x7f) | 0x80, unsignedLeb(value >>> 7)];
+export function unsignedLeb(value: number): number[] {
+  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsignedLeb(value >>> 7)];
 }
 
 function signedLeb(value: bigint): Code {
   const low = Number(value & 0x7fn);
   return value >= -0x40n && value < 0x40n ? low : [low | 0x80, signedLeb(value >> 7n)];
+}
+
+function integer(bits: number, value: number | bigint): Code {
+  return value >= -0x40 && value < 0x40
+    ? Number(value) & 0x7f
+    : signedLeb(BigInt.asIntN(bits, BigInt(value)));
 }
 
 function bytesOf(values: ArrayBufferView): Code {
@@ -81,7 +88,7 @@ const FLOAT_CONVERSIONS = "convert_i32_s convert_i32_u convert_i64_s convert_i64
 
 export const i32 = {
   type: I32 as ValueType,
-  const: (value: number | bigint): Code => [0x41, signedLeb(BigInt.asIntN(32, BigInt(value)))],
+  const: (value: number | bigint): Code => [0x41, integer(32, value)],
   load: load(0x28),
   load8_s: load(0x2c),
   load8_u: load(0x2d),
@@ -98,7 +105,7 @@ export const i32 = {
 
 export const i64 = {
   type: I64 as ValueType,
-  const: (value: number | bigint): Code => [0x42, signedLeb(BigInt.asIntN(64, BigInt(value)))],
+  const: (value: number | bigint): Code => [0x42, integer(64, value)],
   load: load(0x29),
   load8_u: load(0x31),
   store: store(0x37),

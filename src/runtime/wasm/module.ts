@@ -10,13 +10,27 @@ interface Import extends Callee {
   readonly value: CallableFunction;
 }
 
-function list(items: readonly Code[]): Code {
+/** Bytes that follow their own length. */
+class Sized {
+  constructor(readonly contents: Part) {}
+}
+
+type Part = Code | Sized | readonly Part[];
+
+function list(items: readonly Part[]): Part {
   return [unsignedLeb(items.length), items];
 }
 
-function text(ascii: string): Code {
+function text(ascii: string): Part {
   return list(Array.from(ascii, (letter) => letter.charCodeAt(0)));
 }
+
+function section(id: number, items: readonly Part[]): Part {
+  return [id, new Sized(list(items))];
+}
+
+const [ENVIRONMENT, MAIN] = [text("env"), text("main")];
+const MEMORY_IMPORT = [ENVIRONMENT, text("memory"), MEMORY_KIND, 0, 0];
 
 /** A module that imports its memory and exports one function, which takes and gives nothing. */
 export class ModuleWriter {
@@ -47,41 +61,39 @@ export class ModuleWriter {
 
   private encode(): Uint8Array<ArrayBuffer> {
     const callees: Callee[] = [...this.imports, ...this.routines];
-    const sized = (code: Code): Code => {
-      const bytes = flatten(code, callees, []);
-      return [unsignedLeb(bytes.length), bytes];
-    };
-    const section = (id: number, items: readonly Code[]): Code => [id, sized(list(items))];
     // Each function has a type of its own, with the same index.
     const types = callees.map((callee) => [
       FUNCTION_TYPE,
       list(callee.parameterTypes),
       list(callee.resultTypes),
     ]);
-    const memory = [text("env"), text("memory"), MEMORY_KIND, 0, 0];
-    const imports = this.imports.map((callee) => [text("env"), text(callee.name), FUNCTION_KIND, callee]);
-    const bodies = this.routines.map((routine) => sized(routine.code));
+    const imports = this.imports.map((callee) => [ENVIRONMENT, text(callee.name), FUNCTION_KIND, callee]);
+    const bodies = this.routines.map((routine) => new Sized(routine.code));
+    const bytes: number[] = [];
     const sections = [
       section(TYPES, types),
-      section(IMPORTS, [memory, ...imports]),
+      section(IMPORTS, [MEMORY_IMPORT, ...imports]),
       section(FUNCTIONS, this.routines),
-      section(EXPORTS, [[text("main"), FUNCTION_KIND, this.main]]),
+      section(EXPORTS, [[MAIN, FUNCTION_KIND, this.main]]),
       section(CODE, bodies),
     ];
-    return new Uint8Array(flatten([HEADER, sections], callees, []));
+    flatten([HEADER, sections], callees, bytes);
+    return new Uint8Array(bytes);
   }
 }
 
-function flatten(code: Code, callees: readonly Callee[], bytes: number[]): number[] {
-  if (typeof code === "number") {
-    bytes.push(code);
-  } else if (Array.isArray(code)) {
-    for (let part = 0; part < code.length; part++) flatten(code[part], callees, bytes);
-  } else if (code instanceof Local) {
-    bytes.push(GET);
-    flatten(unsignedLeb(code.index), callees, bytes);
-  } else {
-    flatten(unsignedLeb(callees.indexOf(code as Callee)), callees, bytes);
+function flatten(parts: readonly Part[], callees: readonly Callee[], bytes: number[]): void {
+  for (let position = 0; position < parts.length; position++) {
+    const part = parts[position];
+    if (typeof part === "number") bytes.push(part);
+    else if (Array.isArray(part)) flatten(part, callees, bytes);
+    else if (part instanceof Local) bytes.push(GET, ...part.index);
+    else if (part instanceof Sized) {
+      // The length is not known yet, so it gets the longest form of a LEB128 number.
+      const start = bytes.push(0x80, 0x80, 0x80, 0x80, 0);
+      flatten([part.contents], callees, bytes);
+      for (let digit = 0; digit < 5; digit++)
+        bytes[start - 5 + digit] |= ((bytes.length - start) >> (7 * digit)) & 0x7f;
+    } else flatten([unsignedLeb(callees.indexOf(part as Callee))], callees, bytes);
   }
-  return bytes;
 }

@@ -17,7 +17,7 @@ export class Routine implements Callee {
     readonly parameterTypes: readonly ValueType[] = [],
     readonly resultTypes: readonly ValueType[] = [],
   ) {
-    this.parameters = parameterTypes.map((type, index) => new Local(index, type));
+    this.parameters = parameterTypes.map((type, index) => new Local(unsignedLeb(index), type));
   }
 
   /** The function as the code section holds it. */
@@ -31,7 +31,7 @@ export class Routine implements Callee {
 
   /** A new local with this value. */
   let(type: ValueType, value: Code): Local {
-    const local = new Local(this.parameters.length + this.localTypes.push(type) - 1, type);
+    const local = new Local(unsignedLeb(this.parameters.length + this.localTypes.push(type) - 1), type);
     this.set(local, value);
     return local;
   }
@@ -42,7 +42,7 @@ export class Routine implements Callee {
   }
 
   set(local: Local, value: Code): void {
-    this.body.push(value, SET, unsignedLeb(local.index));
+    this.body.push(value, SET, local.index);
   }
 
   /** Computes all the values before it sets any local. */

@@ -43,6 +43,7 @@ function floats(type: Scalar): typeof f32 | typeof f64 {
 export class Scalars {
   /** The limbs of each variable, and the address of each memory. */
   readonly locals = new Map<Variable | Memory, readonly Local[]>();
+  private readonly arithmetic = new Map<Scalar, Integers>();
 
   constructor(
     readonly module: ModuleWriter,
@@ -154,7 +155,12 @@ export class Scalars {
   }
 
   private integers(type: Scalar): Integers {
-    return new Integers(this.routine, type);
+    let integers = this.arithmetic.get(type);
+    if (!integers) {
+      integers = new Integers(this.routine, type);
+      this.arithmetic.set(type, integers);
+    }
+    return integers;
   }
 
   private unary({ type, operator }: Of<"unary">, x: Limbs): Limbs {
