@@ -1,9 +1,8 @@
 // Compiled kernels, and how they get their arguments: as 32-bit words in the arena's frame, so that one
 // call without arguments launches them all.
-import { LimitError } from "#ir/diagnostic.ts";
 import { elementBytes } from "#ir/dtype.ts";
 import type { Kernel, Literal, Scalar } from "#ir/loops/kernel.ts";
-import { type Arena, FRAME_BYTES, paddedBytes } from "./arena.ts";
+import { type Arena, paddedBytes } from "./arena.ts";
 import { type Code, I32, i32 } from "./wasm/instructions.ts";
 import { ModuleWriter } from "./wasm/module.ts";
 import { Scalars } from "./wasm/scalars.ts";
@@ -81,7 +80,6 @@ export function compileKernel(kernel: Kernel): Executable {
     else scalars.declare(parameter, scalars.load(parameter.type, address));
     word += parameter.kind === "memory" ? 1 : wordCount(parameter.type);
   }
-  if (4 * word > FRAME_BYTES) throw new LimitError(`The kernel ${kernel.name} has too many arguments.`);
 
   let workspaceBytes = 0;
   const tables: number[] = [];

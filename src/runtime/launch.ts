@@ -1,8 +1,9 @@
 // Running an op's nests: at once if they are short, and otherwise as a task, a tile at a time.
+import { LimitError } from "#ir/diagnostic.ts";
 import { elementBytes } from "#ir/dtype.ts";
 import { mapsOf, type Place, type Space } from "#ir/loops/nest.ts";
 import type { Task } from "#ir/task.ts";
-import { type Address, type Arena, checkBlockSize, paddedBytes } from "./arena.ts";
+import { type Address, type Arena, checkBlockSize, FRAME_BYTES, paddedBytes } from "./arena.ts";
 import { type Executable, FIRST_ARGUMENT_WORD, SERIAL_WORD, wordsOf } from "./executable.ts";
 
 /** Operands and result are dense, row-major and distinct blocks of the arena. A long kernel returns a task. */
@@ -86,6 +87,8 @@ export class Plan {
     words.push(...space.extents);
     for (const { strides } of mapsOf(space)) words.push(...strides);
     for (const parameter of space.parameters ?? []) words.push(...wordsOf(parameter));
+    if (4 * (FIRST_ARGUMENT_WORD + words.length) > FRAME_BYTES)
+      throw new LimitError("This op has too many operands.");
     this.passes.push({ executable, space, bases, words });
     this.work += workOf(space.extents, space);
   }

@@ -27,13 +27,17 @@ const PLANES: readonly (readonly number[])[] = [
 
 /** The longest sum whose cross terms, up to 2 * 2048^2 each, still span no more than 32 bits. */
 const CHUNK = 256;
+/** Makes such a term unsigned. It can be exactly 2^31, but never -2^31. */
+const BIAS = 2n ** 31n - 1n;
+const TOTAL_BIAS = PLANES.reduce((sum, [i, j = i]) => sum + (BIAS << BigInt(LIMB_BITS * (i + j))), 0n);
 /** A strip is this many rows of x or columns of y. A vector holds two consecutive terms of each. */
 const STRIP = 4;
-export const TILE_ROWS = STRIP;
-export const TILE_COLUMNS = 2 * STRIP;
+const TILE_ROWS = STRIP;
+const TILE_COLUMNS = 2 * STRIP;
 const TILE_BYTES = 4 * TILE_ROWS * TILE_COLUMNS;
+const PRODUCTS_BYTES = PLANES.length * TILE_BYTES;
 /** How many rows of x are packed at a time. */
-const BLOCK_ROWS = 512;
+const BLOCK_ROWS = 256;
 
 function upTo(length: number): number[] {
   return Array.from({ length }, (_, position) => position);
@@ -123,32 +127,38 @@ function recombining(module: ModuleWriter): Routine {
   const [products, target, count] = routine.parameters;
   const [scalars, ring] = [new Scalars(module, routine), new Integers(routine, int(128))];
   const product = (plane: number): Code => v128.load(products, plane * TILE_BYTES);
-  const one = routine.let(V128, i32x4.splat(i32.const(1)));
-  // A cross term can be exactly 2^31 but never -2^31, so it is extended one less, and the one is added back.
-  const terms = PLANES.map(([i, j], plane) => {
-    const surplus = j === undefined ? one : i32x4.add(i32x4.add(product(i), product(j)), one);
-    return { diagonal: i + (j ?? i), value: routine.let(V128, i32x4.sub(product(plane), surplus)) };
-  });
+  const bias = routine.let(V128, i32x4.splat(i32.const(BIAS)));
+  // The sums of the diagonals go through memory, or the engine would load every product before adding any.
+  const sums = routine.let(I32, i32.add(WORKSPACE, i32.const(PRODUCTS_BYTES)));
+  for (const diagonal of upTo(LIMBS)) {
+    const terms = PLANES.flatMap(([i, j], plane) => {
+      if (i + (j ?? i) !== diagonal) return [];
+      const term =
+        j === undefined ? product(plane) : i32x4.sub(i32x4.sub(product(plane), product(i)), product(j));
+      return routine.let(V128, i32x4.add(term, bias));
+    });
+    for (const [half, extend] of [i64x2.extend_low_u, i64x2.extend_high_u].entries()) {
+      const sum = terms.map((term) => extend(term)).reduce((all, term) => i64x2.add(all, term));
+      routine.emit(v128.store(sums, sum, 16 * (2 * diagonal + half)));
+    }
+  }
 
-  for (const [half, extend] of [i64x2.extend_low_s, i64x2.extend_high_s].entries()) {
+  for (const half of [0, 1]) {
     const [low, high, carried] = upTo(3).map(() => routine.let(V128, v128.const(0n)));
     for (const diagonal of upTo(LIMBS)) {
-      const own = terms.filter((term) => term.diagonal === diagonal).map(({ value }) => extend(value));
-      const sum = routine.let(
-        V128,
-        own.reduce((all, term) => i64x2.add(all, term), v128.const(BigInt(own.length))),
-      );
+      const sum = routine.let(V128, v128.load(sums, 16 * (2 * diagonal + half)));
       const shift = diagonal * LIMB_BITS;
       const word = shift < 64 ? low : high;
       routine.set(word, i64x2.add(word, i64x2.shl(sum, i32.const(shift))));
       if (shift >= 64) continue;
-      routine.set(carried, i64x2.shr_s(i64x2.add(carried, sum), i32.const(Math.min(LIMB_BITS, 64 - shift))));
+      routine.set(carried, i64x2.shr_u(i64x2.add(carried, sum), i32.const(Math.min(LIMB_BITS, 64 - shift))));
     }
     routine.set(high, i64x2.add(high, carried));
     for (const lane of [0, 1]) {
       const address = [target, ELEMENT_BYTES * (2 * half + lane)] as const;
       routine.if(i32.gt_s(count, i32.const(2 * half + lane)), () => {
-        const value = [low, high].map((word) => i64x2.extract_lane(word, lane));
+        const biased = [low, high].map((word) => i64x2.extract_lane(word, lane));
+        const value = ring.ripple("sub", biased, ring.constant(TOTAL_BIAS));
         scalars.store(int(128), address, ring.ripple("add", scalars.load(int(128), address), value));
       });
     }
@@ -216,7 +226,21 @@ function writePanel({ module, routine, addresses, values }: Point): void {
   });
 }
 
-export function limbProduct({ x, y, result, rows, depth, columns }: Product): Tuned {
+/**
+ * Whether this beats the definition, by measured nanoseconds: the definition takes 2.5 for a term. Here a
+ * term takes 0.85, a sum 12 more and packing an element 3, and ragged tiles cost as much as whole ones.
+ */
+function pays({ rows, depth, columns }: Product): boolean {
+  const [height, width] = [
+    TILE_ROWS * Math.ceil(rows / TILE_ROWS),
+    TILE_COLUMNS * Math.ceil(columns / TILE_COLUMNS),
+  ];
+  return height * width * (0.85 * depth + 12) + 3 * depth * (height + width) < 2.5 * rows * depth * columns;
+}
+
+export function limbProduct(product: Product): Tuned {
+  if (!pays(product)) return undefined;
+  const { x, y, result, rows, depth, columns } = product;
   const [blockRows, chunk] = [Math.min(rows, BLOCK_ROWS), Math.min(depth, CHUNK)];
   // An odd number of vectors, or the planes of a strip would fall in the same few cache sets.
   const planeBytes = 16 * (Math.ceil(chunk / 2) | 1);
@@ -241,7 +265,7 @@ export function limbProduct({ x, y, result, rows, depth, columns }: Product): Tu
       ],
       parameters: [e.index(ELEMENT_BYTES * depth), e.index(columns), e.index(planeBytes)],
       cost: blockRows * chunk * TILE_COLUMNS,
-      workspaceBytes: PLANES.length * TILE_BYTES,
+      workspaceBytes: PRODUCTS_BYTES + 32 * LIMBS,
       write: writePanel,
     },
   ];

@@ -22,11 +22,12 @@ function product(x: Plain<bigint>, y: Plain<bigint>) {
 }
 
 test.each([
-  [4, 12, 8],
+  [4, 25, 8],
   [7, 13, 15],
   [8, 256, 8],
   [9, 257, 21],
-  [4, 700, 5],
+  [11, 700, 7],
+  [130, 33, 5],
   [517, 13, 19],
 ])("a ring product of %i by %i by %i equals BigInt's", (rows, depth, columns) => {
   const source = new Source(depth);

@@ -19,7 +19,7 @@ import {
   type ValueType,
   v128,
 } from "../wasm/instructions.ts";
-import { limbProduct, TILE_COLUMNS, TILE_ROWS } from "./limb-product.ts";
+import { limbProduct } from "./limb-product.ts";
 import type { Point, Tuned } from "./nest.ts";
 
 /** A tile of sums that fits the registers, and the instructions that work on one register of it. */
@@ -50,8 +50,6 @@ const TILINGS: Readonly<Record<string, Tiling | undefined>> = {
 /** Below these, packing costs more than it saves. */
 const FEWEST_ROWS = 4;
 const FEWEST_TERMS = 12;
-/** The share of the limb product's tiles that must be real elements for it to beat the scalar loops. */
-const LEAST_FILL = 0.6;
 
 function registerBytes({ type }: Tiling): number {
   return type === V128 ? 16 : 8;
@@ -86,7 +84,7 @@ function tiledProduct(product: Product, tiling: Tiling): Tuned {
   const size = elementBytes(result.dtype);
   const width = (tiling.registers * registerBytes(tiling)) / size;
   const [strips, panels] = [Math.floor(rows / tiling.rows), Math.floor(columns / width)];
-  if (panels === 0) return undefined;
+  if (panels === 0 || rows < FEWEST_ROWS || depth < FEWEST_TERMS) return undefined;
   const shape = [panels, depth, width];
   const packed = scratch(y.dtype, shape);
   return [
@@ -110,12 +108,8 @@ function tiledProduct(product: Product, tiling: Tiling): Tuned {
 }
 
 export function fastProduct(product: Product): Tuned {
-  const { result, rows, depth, columns } = product;
-  if (rows < FEWEST_ROWS || depth < FEWEST_TERMS) return undefined;
-  const { name } = scalarOf(result.dtype);
+  const { name } = scalarOf(product.result.dtype);
+  if (name === "int128") return limbProduct(product);
   const tiling = TILINGS[name];
-  if (tiling) return tiledProduct(product, tiling);
-  const filled = (length: number, tile: number): number => length / (tile * Math.ceil(length / tile));
-  const pays = filled(rows, TILE_ROWS) * filled(columns, TILE_COLUMNS) >= LEAST_FILL;
-  return name === "int128" && pays ? limbProduct(product) : undefined;
+  return tiling && tiledProduct(product, tiling);
 }

@@ -186,7 +186,7 @@ export const i64x2 = {
   replace_lane: (vector: Code, lane: number, value: Code): Code => [vector, value, SIMD, 30, lane],
   ...vectors(18, "splat"),
   ...vectors(193, "neg"),
-  ...vectors(199, "extend_low_s extend_high_s"),
+  ...vectors(201, "extend_low_u extend_high_u"),
   ...vectors(203, "shl shr_s shr_u add"),
   ...vectors(209, "sub"),
   ...vectors(214, "eq ne lt_s gt_s le_s ge_s"),
