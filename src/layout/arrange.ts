@@ -54,7 +54,7 @@ export function* arrange(outline: Outline, folding: Folding, lanes: Lanes): Task
   const { chart, rows, boxes, frames, bands, arrows, owners } = builder;
   const wires = yield* findWires(chart, boxes, owners);
   yield* placeBoxes(rows, lanes);
-  yield* routeWires(rows, lanes);
+  yield* routeWires(rows, lanes, chart.level === "physical");
   const width = extentOf(lanes, lanes.count - 1).right + RIGHT_MARGIN;
   return { chart, lanes, width, height: builder.y + GAP, rows, boxes, frames, bands, arrows, wires, owners };
 }
@@ -87,6 +87,8 @@ class Builder {
   /** The bottom of what has been laid out. */
   y = -PADDING;
   private planned = 0;
+  /** Logical wires cross lanes, and need more room to bend. */
+  private readonly gap: number;
 
   constructor(
     private readonly outline: Outline,
@@ -94,6 +96,7 @@ class Builder {
     private readonly lanes: Lanes,
   ) {
     this.chart = outline.chart;
+    this.gap = this.chart.priced ? GAP : GAP + PADDING;
     this.owners = new Int32Array(this.chart.graph.size);
   }
 
@@ -112,8 +115,8 @@ class Builder {
         continue;
       }
       const band = first.as === "node" ? first.band : undefined;
-      const top = this.y + GAP;
-      if (band) this.y += HEADER_HEIGHT + 4;
+      const top = this.y + GAP + PADDING;
+      if (band) this.y = top + HEADER_HEIGHT + PADDING - this.gap;
       for (const row of stretch) {
         if (isPausePoint(this.rows.length)) yield;
         const inRow = row.map((position) => plans[position]);
@@ -159,7 +162,7 @@ class Builder {
   }
 
   private addNodes(plans: readonly NodePlan[], frame?: Frame): void {
-    const top = this.addRow(this.y + GAP, NODE_HEIGHT);
+    const top = this.addRow(this.y + this.gap, NODE_HEIGHT);
     for (const { part, lanes, width } of plans) {
       const position = this.addBox("node", part, lanes, frame, { top, width, height: NODE_HEIGHT });
       if (typeof part === "number") this.owners[part] = position;
@@ -182,8 +185,11 @@ class Builder {
   private *addFrame(plan: Plan & { as: "frame" }, parent: Frame | undefined, depth: number): Task<void> {
     const { group, summary, isOpen } = plan;
     const inset = INSET * Math.min(depth, MAX_INSETS);
-    const left = INSET + inset;
-    const right = extentOf(this.lanes, this.lanes.count - 1).right + RIGHT_MARGIN - INSET - inset;
+    const isInOneLane = this.chart.priced && summary.lanes.length === 1;
+    const { gutter, count } = this.lanes;
+    const inner = isInOneLane ? extentOf(this.lanes, summary.lanes[0]) : extentOf(this.lanes, 0, count - 1);
+    const left = inner.left + inset - (isInOneLane ? MAX_INSETS * INSET : gutter - INSET);
+    const right = inner.right - inset + (isInOneLane ? MAX_INSETS * INSET : RIGHT_MARGIN - INSET);
     const top = this.y + GAP;
     const frame: Frame = { group, summary, isOpen, parent, left, right, top, bottom: top };
     this.frames.push(frame);
@@ -199,7 +205,7 @@ class Builder {
 
   private addBars(frame: Frame): void {
     const { group, summary } = frame;
-    const top = frame.top + HEADER_HEIGHT + 4;
+    const top = frame.top + HEADER_HEIGHT + 2;
     const height = Math.max(PORT_SIZE, summary.arrows.length * LINE_HEIGHT);
     this.addRow(frame.top, top + height + 8 - frame.top);
     const bars = new Int32Array(this.lanes.count);
@@ -224,8 +230,9 @@ class Builder {
 
   private addBand(placement: Placement, top: number): void {
     const lanes = this.chart.lanesOf(placement);
-    this.y += GAP / 2 + 2;
+    this.y += GAP;
     this.bands.push({ placement, ...extentOf(this.lanes, lanes[0], lanes.at(-1)), top, bottom: this.y });
+    this.y += PADDING;
   }
 
   private addRow(top: number, height: number): number {

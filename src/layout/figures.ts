@@ -9,7 +9,6 @@ import {
   circle,
   code,
   type Figure,
-  halo,
   hostColour,
   line,
   type Mark,
@@ -28,8 +27,9 @@ import {
   HEADER_HEIGHT,
   type Item,
   type Scene,
+  type Wire,
 } from "./scene.ts";
-import { PUBLIC, SECRET } from "./secrecy.ts";
+import { SECRET } from "./secrecy.ts";
 import { CHEVRON_WIDTH, charactersIn, DETAIL_SIZE, NODE_PADDING, TITLE_SIZE, textWidth } from "./text.ts";
 import { counted, formatBytes, formatRange, groupLabel, partLabel, shorten } from "./words.ts";
 
@@ -52,14 +52,17 @@ const CAPTION_SIZE = 11;
 /** Wider than the average glyph of the text font. */
 const CAPTION_ADVANCE = 5.7;
 const NARROW_GUTTER = 60;
+const ROOMY_HEADER = 560;
 const [TEXT, MUTED, CARD, ACCENT] = ["text", "text-muted", "surface-raised", "accent"].map(token);
 
+function isSecret({ secrecy }: Chart, { part }: Box): boolean {
+  return secrecy[typeof part === "number" ? part : (part.nodes.at(-1) as number)] === SECRET;
+}
+
 /** A host's colour, or that of a placement on several. */
-export function colourOf({ graph, secrecy, priced }: Chart, { part, firstLane, lastLane }: Box): string {
-  if (priced || firstLane === lastLane) return hostColour(firstLane);
-  const node = typeof part === "number" ? part : part.nodes[0];
-  const isShared = graph.placement(node).kind === "replicated" && secrecy[node] !== PUBLIC;
-  return token(isShared || secrecy[node] === SECRET ? "secret" : "text-faint");
+export function colourOf(chart: Chart, box: Box): string {
+  if (box.firstLane === box.lastLane) return hostColour(box.firstLane);
+  return token(isSecret(chart, box) ? "secret" : "text-faint");
 }
 
 function figure(
@@ -137,8 +140,27 @@ export function boxFigure(staging: Staging, box: Box): Figure {
     code(shownTitle, indent / 2, titleY, TITLE_SIZE, TEXT, { ...middle, "font-weight": 600 }),
     code(shorten(second, charactersIn(room, DETAIL_SIZE)), 0, 27, DETAIL_SIZE, heat ? TEXT : MUTED, middle),
     ...(isFolded ? chevron(-textWidth(shownTitle, TITLE_SIZE) / 2 - 2, titleY, false) : []),
+    ...crossingMarks(scene.chart, box),
   ];
   return labelled(staging, box, key, x, top, marks);
+}
+
+/** Says where a value that one host holds becomes a secret, and where a secret stops being one. */
+function crossingMarks(chart: Chart, { firstLane, lastLane, inputs, outputs, x, height }: Box): Mark[] {
+  if (firstLane !== lastLane) return [];
+  const isAcross = ({ source, target }: Wire): boolean =>
+    source.lastLane - source.firstLane !== target.lastLane - target.firstLane;
+  const revealed = inputs.find((wire) => wire.secrecy === SECRET && isAcross(wire));
+  const shared = outputs.find((wire) => isSecret(chart, wire.target) && isAcross(wire));
+  // Each word goes on the side that its wire bends away from.
+  const word = (text: string, at: number, y: number, away: number): Mark =>
+    prose(text, at + (away > at ? -7 : 7), y, 10.5, token("secret"), {
+      "text-anchor": away > at ? "end" : "start",
+    });
+  return [
+    ...(revealed ? [word("revealed", revealed.arrival - x, -9, revealed.track - x)] : []),
+    ...(shared ? [word("shared", 0, height + 9, shared.arrival - x)] : []),
+  ];
 }
 
 /** A tall backdrop is cut short beyond what is drawn, where a browser would lose precision. */
@@ -159,13 +181,7 @@ export function frameBackdrop(staging: Staging, frame: Frame, reach: Reach): Fig
       "stroke-width": isSelected ? 2 : 1,
       "stroke-dasharray": frame.isOpen && frame.group.iterations ? "5 4" : undefined,
     }),
-    ...heatMarks(staging, frame, 0, 0, width, height),
   ];
-  if (frame.isOpen && top === frame.top) {
-    const r = RADIUS + 2;
-    const d = `M0 ${HEADER_HEIGHT}V${r}Q0 0 ${r} 0H${width - r}Q${width} 0 ${width} ${r}V${HEADER_HEIGHT}Z`;
-    marks.unshift({ tag: "path", attributes: { d, fill: CARD } });
-  }
   return figure(staging, frame, `backdrop ${frame.group.key}`, frame.left, top, marks);
 }
 
@@ -175,29 +191,25 @@ export function frameHeader(staging: Staging, frame: Frame): Figure {
   const { title, detail } = groupLabel(chart, group);
   const width = frame.right - frame.left;
   const y = HEADER_HEIGHT / 2 + 1;
-  const backing = intensityOf(staging.heat, frame) > 0 ? {} : halo(CARD);
 
   const traffic = summary.sends.length > 0 ? formatBytes(summary.bytes) : "no messages";
   const ops = counted(group.nodes.length, "op");
-  const cost = heatText(staging, frame) ?? (chart.priced ? `${ops} · ${traffic}` : ops);
+  const brief = summary.sends.length > 0 ? traffic : ops;
+  const cost =
+    heatText(staging, frame) ?? (chart.priced && width > ROOMY_HEADER ? `${ops} · ${traffic}` : brief);
   const end = width - 22 - textWidth(cost, DETAIL_SIZE);
   const shownTitle = shorten(title, charactersIn(end - 26, TITLE_SIZE));
   const start = 26 + textWidth(shownTitle, TITLE_SIZE) + 9;
   const caption = group.step?.parent ? stepCaption(group.step.name) : "";
   const marks = [
-    rect(0, 0, width, HEADER_HEIGHT, { fill: "none", class: "handle" }),
-    code(shownTitle, 26, y, TITLE_SIZE, TEXT, { "font-weight": 700, ...backing }),
+    // Wires pass under it, and leave its text alone.
+    rect(1.5, 1.5, width - 3, HEADER_HEIGHT - 2, { rx: RADIUS, fill: CARD, "fill-opacity": 0.88 }),
+    ...heatMarks(staging, frame, 1.5, 1.5, width - 3, HEADER_HEIGHT - 2),
+    code(shownTitle, 26, y, TITLE_SIZE, TEXT, { "font-weight": 700 }),
     caption
-      ? prose(
-          shorten(caption, Math.floor((end - start) / CAPTION_ADVANCE)),
-          start,
-          y,
-          CAPTION_SIZE,
-          MUTED,
-          backing,
-        )
-      : code(shorten(detail, charactersIn(end - start, DETAIL_SIZE)), start, y, DETAIL_SIZE, MUTED, backing),
-    code(cost, width - 12, y, DETAIL_SIZE, MUTED, { "text-anchor": "end", ...backing }),
+      ? prose(shorten(caption, Math.floor((end - start) / CAPTION_ADVANCE)), start, y, CAPTION_SIZE, MUTED)
+      : code(shorten(detail, charactersIn(end - start, DETAIL_SIZE)), start, y, DETAIL_SIZE, MUTED),
+    code(cost, width - 12, y, DETAIL_SIZE, MUTED, { "text-anchor": "end" }),
     ...chevron(14, y, frame.isOpen),
   ];
   return labelled(staging, frame, `header ${group.key}`, frame.left, frame.top, marks);
@@ -230,11 +242,11 @@ export function bandBackdrop({ scene }: Staging, band: Band, key: number, reach:
 }
 
 export function bandHeader(band: Band, key: number): Figure {
-  const { name, kind, hosts } = band.placement;
+  const { name, kind } = band.placement;
   const room = band.right - band.left - 28;
   const shownName = shorten(name, charactersIn(room / 2, CAPTION_SIZE));
   const start = textWidth(shownName, CAPTION_SIZE) + 8;
-  const caption = `${kind === "replicated" ? "secret-shared" : "a clear copy"} on ${counted(hosts.length, "host")}`;
+  const caption = kind === "replicated" ? "secret-shared" : "clear copies";
   const marks = [
     code(shownName, 0, 0, CAPTION_SIZE, bandColour(band), { "font-weight": 700 }),
     prose(shorten(caption, Math.floor((room - start) / CAPTION_ADVANCE)), start, 0, CAPTION_SIZE, MUTED),
@@ -243,8 +255,9 @@ export function bandHeader(band: Band, key: number): Figure {
 }
 
 /** The step that the message belongs to, if that is not plain from its frame, and otherwise its purpose. */
-function arrowWord({ graph }: Chart, { sends, from }: Arrow): string {
-  if (sends.length > 1) return counted(sends.length, "message");
+function arrowWord({ graph }: Chart, { sends, from }: Arrow, room: number): string {
+  const count = counted(sends.length, "message");
+  if (sends.length > 1) return count.length > room ? count.replace(/ .*/, "×") : count;
   const shownSteps = from.frame?.group.selection.steps?.length ?? 0;
   return graph.step(sends[0]).chain()[shownSteps]?.name ?? graph.match(sends[0], send)?.purpose ?? "";
 }
@@ -258,9 +271,9 @@ export function arrowFigure(staging: Staging, arrow: Arrow): Figure {
   const [start, tip] = [from.x + 5 * direction, to.x - 6 * direction];
   const isSetup = sends.every((node) => chart.priced?.rounds.isSetup[node]);
 
-  const word = arrowWord(chart, arrow);
   const size = formatBytes(arrow.bytes);
-  const shownWord = shorten(word, charactersIn(lanes.width - 44, DETAIL_SIZE) - size.length - 1);
+  const room = charactersIn(lanes.width - 40, DETAIL_SIZE) - size.length - 1;
+  const shownWord = shorten(arrowWord(chart, arrow, room), room);
   const width = textWidth(`${shownWord} ${size}`, DETAIL_SIZE) + 14;
   const beside = centreOf(extentOf(lanes, from.firstLane)) + (direction * lanes.width) / 2;
   const isNeighbour = Math.abs(from.firstLane - to.firstLane) === 1;

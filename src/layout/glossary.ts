@@ -26,6 +26,11 @@ const STEPS: Readonly<Record<string, readonly [caption: string, more?: string]>>
   ],
   reshare: ["move a secret to other hosts", "Its parts are shared afresh, so that it is never in the clear."],
   move: ["send a value in the clear", "The receiver can read it."],
+  "cross terms": [
+    "multiply the parts that each host holds",
+    "A product of two secrets is a sum of products of their parts, and each host works out those that it can.",
+  ],
+  divide: ["divide one secret by another"],
   lift: ["carry a secret into a wider ring"],
   widen: ["give a secret more bits"],
   extend: ["turn a secret into a wider integer"],
@@ -68,7 +73,8 @@ export const PURPOSES: Readonly<Record<Purpose, string>> = {
   masked: "Hidden under a random mask that the receiver does not know, so to the receiver it is noise.",
   dealt:
     "Made by the dealer from masks alone, and hidden under another. It could be sent before the data exists.",
-  reveal: "The last part of a secret that the program reveals to the receiver.",
+  reveal:
+    "The part that the receiver lacks of a secret that the program reveals to it. If that part is a mask, it can travel before the secret has been computed.",
   clear: "A value that the program moves in the clear: the receiver can read it.",
   size: "A length that depends on data. The receiver learns it.",
 };

@@ -84,11 +84,6 @@ export function prose(
   return code(text, x, y, size, fill, { "font-family": token("font-text"), ...rest });
 }
 
-/** Keeps text legible where a wire passes under it. */
-export function halo(colour: string): Attributes {
-  return { stroke: colour, "stroke-width": 5, "stroke-linejoin": "round", "paint-order": "stroke" };
-}
-
 /** A class, by which the page tells a click on the chevron from one on the rest. */
 export function chevron(x: number, y: number, isOpen: boolean): Mark[] {
   const d = isOpen ? `M${x - 3.5} ${y - 1.5}l3.5 3.5 3.5-3.5` : `M${x - 1.5} ${y - 3.5}l3.5 3.5-3.5 3.5`;

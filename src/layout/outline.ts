@@ -159,10 +159,10 @@ export class Outline {
   }
 
   private op(origin: NodeId): Part {
-    const { graph, subject, priced } = this.chart;
+    const { graph, priced } = this.chart;
     if (!priced) return origin;
     const nodes = this.chart.nodesOf(origin, origin + 1);
-    if (nodes.length === 1 && graph.op(nodes[0]) === subject.graph.op(origin)) return nodes[0];
+    if (nodes.length === 1) return nodes[0];
     const hasSteps = nodes.some((node) => graph.step(node) !== graph.rootStep);
     const opensAt = hasSteps ? "steps" : "all";
     return this.group(this.opKey(origin), origin, origin + 1, { opensAt, step: graph.rootStep });

@@ -3,12 +3,13 @@ import type { Task } from "#ir/task.ts";
 import type { Chart } from "./chart.ts";
 import { spreadOut } from "./place.ts";
 import { type Box, extentOf, GAP, GRID, type Lanes, type Row, type Wire } from "./scene.ts";
+import { KEY } from "./secrecy.ts";
 
 /** What a bend costs, in tracks of detour. */
 const BEND = 3;
 const ARRIVAL_SPACING = 10;
 /** The tallest that a bend gets where rows are far apart. */
-const MAX_BEND_HEIGHT = 60;
+const MAX_BEND_HEIGHT = 72;
 
 /** Joins each pair of boxes that an edge runs between. Messages are arrows, not wires. */
 export function* findWires(chart: Chart, boxes: readonly Box[], owners: Int32Array): Task<Wire[]> {
@@ -19,6 +20,8 @@ export function* findWires(chart: Chart, boxes: readonly Box[], owners: Int32Arr
     for (let position = 0, count = graph.operandCount(node); position < count; position++) {
       const operand = graph.operand(node, position);
       if (owners[operand] === owners[node] || arrival[operand]) continue;
+      // Nearly every group draws masks, so a key's wire says something only where it reaches the draw.
+      if (secrecy[operand] === KEY && boxes[owners[node]].shape === "bar") continue;
       const key = owners[operand] * boxes.length + owners[node];
       let wire = wires.get(key);
       if (!wire) {
@@ -42,19 +45,17 @@ export function* findWires(chart: Chart, boxes: readonly Box[], owners: Int32Arr
 /**
  * A wire bends in the gap under its source, runs straight down a track that no box or other value takes, and
  * bends again above its target. Wires are routed as they end, so short ones get the inner tracks and long ones
- * nest around them. With no track left, or to go upwards, a wire joins the bundle on the edge of its lane.
+ * nest around them. With no track left, or to go upwards, a wire joins the bundle on the left edge.
  */
-export function* routeWires(rows: readonly Row[], lanes: Lanes): Task<void> {
+export function* routeWires(rows: readonly Row[], lanes: Lanes, staysInLane: boolean): Task<void> {
   const trackCount = extentOf(lanes, lanes.count).right / GRID;
   const busyUntil = new Int32Array(trackCount).fill(-1);
   const carried = new Array<Box | undefined>(trackCount);
 
   function findTrack({ source, target }: Wire): number {
-    const { left, right } = extentOf(
-      lanes,
-      Math.min(source.firstLane, target.firstLane),
-      Math.max(source.lastLane, target.lastLane),
-    );
+    const { left, right } = staysInLane
+      ? extentOf(lanes, source.firstLane)
+      : extentOf(lanes, 0, lanes.count - 1);
     if (target.row <= source.row) return left;
     if (target.row === source.row + 1) return source.x;
     const [from, to] = [source.x / GRID, target.x / GRID];
@@ -81,7 +82,8 @@ export function* routeWires(rows: readonly Row[], lanes: Lanes): Task<void> {
       wire.track = findTrack(wire);
     }
     for (const box of boxes) {
-      const [first, last] = [(box.x - box.width / 2) / GRID, (box.x + box.width / 2) / GRID];
+      const reach = box.width / 2 + (box.shape === "bar" ? 2 * GRID : 0);
+      const [first, last] = [(box.x - reach) / GRID, (box.x + reach) / GRID];
       busyUntil.fill(index, first, last + 1);
       carried.fill(undefined, first, last + 1);
       spreadArrivals(box);

@@ -28,11 +28,12 @@ export function* sketchScene({ scene, emphasis, heat }: Staging, reach: Reach, g
   const colours: string[] = [];
   const drawnTo = new Map<string, number>();
 
-  /** Things come in order from the top, so one is hidden if the last of its kind reached as far. */
+  /** Things come in order from the top, so one is left out if the last of its kind came within a few pixels. */
   function add(left: number, width: number, { top, bottom }: Reach, colour: string, opacity: number): void {
-    const kind = `${Math.round(left / 24)} ${Math.round(width / 48)} ${colour} ${opacity.toFixed(1)}`;
+    const kind = `${Math.round(left / 48)} ${Math.round(width / 48)} ${colour} ${opacity.toFixed(1)}`;
     const [from, to] = [Math.max(top, reach.top), Math.min(bottom, reach.bottom)];
-    if (grain > MAX_GRAIN_OF_WIRES && to < (drawnTo.get(kind) ?? Number.NEGATIVE_INFINITY) + grain) return;
+    if (grain > MAX_GRAIN_OF_WIRES && to < (drawnTo.get(kind) ?? Number.NEGATIVE_INFINITY) + 3 * grain)
+      return;
     drawnTo.set(kind, to);
     if (!colours.includes(colour)) colours.push(colour);
     rectangles.push(left, from - reach.top, width, to - from);

@@ -4,7 +4,7 @@ import type { Label } from "./words.ts";
 
 export const TITLE_SIZE = 12;
 export const DETAIL_SIZE = 10;
-export const NODE_PADDING = 9;
+export const NODE_PADDING = 8;
 /** The room that a folded node keeps for its chevron. */
 export const CHEVRON_WIDTH = 14;
 

@@ -43,16 +43,18 @@ export function shorten(text: string, length: number): string {
   return `${[...text].slice(0, Math.max(0, length - 1)).join("")}…`;
 }
 
-/** As in `ring128 2×3`. */
+/** As in `ring128 2×3`, or `ring128 [4]` where a lone number would puzzle. */
 function shortType(type: Type): string {
   if (type.kind === "unit") return "";
+  if (type.kind === "key") return "128 bits";
   if (type.kind !== "tensor") return formatType(type);
   const dims = type.shape?.map((dim) =>
     formatDim(dim)
       .replace(/^.* .*$/, "($&)")
       .replaceAll(" ", ""),
   );
-  return `${type.dtype.name.replace(" ", "")} ${dims?.join("×") ?? "…"}`.trimEnd();
+  const shape = dims?.length === 1 ? `[${dims[0]}]` : (dims?.join("×") ?? "[…]");
+  return `${type.dtype.name.replace(" ", "")} ${shape}`.trimEnd();
 }
 
 export function nodeLabel(graph: Graph, node: NodeId): Label {

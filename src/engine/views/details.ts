@@ -176,16 +176,19 @@ function valueFacts({ graph, secrecy }: Chart, node: NodeId): Fact[] {
   ];
 }
 
-/** As in `m − a − b: alice and bob have m, …`. */
+/** As in `m − a − b: masked value m on alice and bob; mask a on …`. */
 function holdingFacts({ graph }: Chart, origin: NodeId): Fact[] {
   const parts = graph.holdings.get(origin)?.parts ?? [];
   if (parts.length < 2) return [];
   const present = parts.filter(({ isZero }) => !isZero);
   const holders = present
     .filter(({ nodes }) => nodes.length > 0)
-    .map(({ name, nodes }) => `${name} on ${LIST.format(nodes.map((node) => graph.placement(node).name))}`);
+    .map(
+      ({ name, nodes }) =>
+        `${name === parts[0].name ? "masked value" : "mask"} ${name} on ${LIST.format(nodes.map((node) => graph.placement(node).name))}`,
+    );
   const formula = `${parts[0].isZero ? "−" : ""}${present.map(({ name }) => name).join(" − ")}`;
-  return holders.length > 0 ? [{ name: "Held as", text: `${formula}, with ${holders.join("; ")}` }] : [];
+  return holders.length > 0 ? [{ name: "Held as", text: `${formula}: ${holders.join("; ")}` }] : [];
 }
 
 function* costFacts(chart: Chart, nodes: Int32Array): Task<Fact[]> {

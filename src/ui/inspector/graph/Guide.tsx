@@ -22,8 +22,9 @@ export function PhysicalGuide(): ReactNode {
   return (
     <div className="guide">
       <p>
-        <b>What each host does.</b> A value leaves its lane only as a message, and the messages of one round
-        travel at the same time. Click one to learn what hides it, or double-click an op to unfold its steps.
+        <b>What each host does.</b> A value leaves its lane only as a message, and messages with the same
+        round number travel together. Click one to learn what hides it, or double-click an op to unfold its
+        steps.
       </p>
       <ul aria-label="Legend">
         <Key stroke="clear">clear</Key>
