@@ -66,7 +66,7 @@ export function* detailsOf(study: Study, selection: Selection): Task<Details | u
   if (origins.length > 1) return { span, ...severalOps(logical, origins, cost) };
 
   const [origin] = origins;
-  const error = study.evaluation.outcome?.errors?.[origin] ?? 0;
+  const error = study.errors?.[origin] ?? 0;
   const facts = [
     ...valueFacts(logical, origin),
     ...(physical ? holdingFacts(physical, origin) : []),

@@ -129,7 +129,7 @@ export class Painter {
       emphasise(scene, view),
     );
     if (!measure) return { scene, emphasis };
-    const errors = study.evaluation.outcome?.errors;
+    const { errors } = study;
     const heat = yield* this.heats.get([scene, measure, errors], () => measureHeat(scene, measure, errors));
     return { scene, emphasis, heat };
   }

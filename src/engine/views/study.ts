@@ -24,6 +24,11 @@ export function subjectOf({ traced, compiled, outcome }: Evaluation): Subject {
 export class Study {
   private readonly outlines = { logical: new Memo<Outline>(), physical: new Memo<Outline>() };
 
+  /** By logical op, once they have been asked for. */
+  errors?: Float64Array;
+  /** Ends the work on the questions asked so far. */
+  interest = new AbortController();
+
   constructor(readonly evaluation: Evaluation) {}
 
   outline(level: Level): Task<Outline> {

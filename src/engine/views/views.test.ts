@@ -135,7 +135,14 @@ test.each(["logical", "physical"])("the %s graph is coloured by what the analyse
   const subject = dotProduct();
   const { physical } = subject.priced;
   const { bytes, rounds } = finish(costBy(subject.priced, (node) => physical.origin(node))).get(4);
-  const { show } = open(subject, level, { sizes: new Map(), errors: [0, 1e-8, 0, 0, 3e-7, Number.NaN, 0] });
+  const { views, show } = open(subject, level, {
+    sizes: new Map(),
+    *errors() {
+      yield;
+      return Float64Array.of(0, 1e-8, 0, 0, 3e-7, Number.NaN, 0);
+    },
+  });
+  await views.findErrors(1);
   expect((await show({ measure: "bytes" })).hottest).toBe(`${bytes} B`);
   expect((await show({ measure: "rounds" })).hottest).toMatch(`${rounds} round`);
   expect((await show({ measure: "error" })).hottest).toBe("3e-7");
@@ -154,6 +161,14 @@ test("the arrow keys reach every item", async () => {
     }
   }
   expect(reached).toEqual(new Set(all));
+});
+
+test("an abandoned question fails, and the next is answered", async () => {
+  const { views, show } = open(loop(20), "physical");
+  const abandoned = show();
+  await views.abandon(1);
+  await expect(abandoned).rejects.toMatchObject({ name: "AbortError" });
+  expect(labels(await show())).toContain("iterations 2–20");
 });
 
 describe("search", () => {

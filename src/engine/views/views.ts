@@ -73,14 +73,32 @@ export class Views {
     return undefined;
   }
 
-  /** Questions that share caches are answered one at a time. Those about a dropped evaluation fail at their turn. */
-  private inTurn<Result>(id: EvaluationId, ask: (study: Study) => Task<Result>): Promise<Result> {
-    const answer = this.turn.then(() => {
-      const evaluation = this.lookUp(id);
-      const study = this.studies.get(evaluation) ?? new Study(evaluation);
-      this.studies.set(evaluation, study);
-      return drive(ask(study), this.driver);
-    });
+  /** Measures the error of each op, for later answers to use. It runs the computation again, so it holds up no others. */
+  async findErrors(id: EvaluationId): Promise<void> {
+    const study = this.study(id);
+    const task = study.evaluation.outcome?.errors?.();
+    if (task) study.errors = await drive(task, { ...this.driver, signal: study.interest.signal });
+  }
+
+  /** The page has turned to another evaluation. Open questions about this one fail with an `AbortError`. */
+  async abandon(id: EvaluationId): Promise<void> {
+    const study = this.study(id);
+    study.interest.abort(Object.assign(new Error("The question was abandoned."), { name: "AbortError" }));
+    study.interest = new AbortController();
+  }
+
+  private study(id: EvaluationId): Study {
+    const evaluation = this.lookUp(id);
+    const study = this.studies.get(evaluation) ?? new Study(evaluation);
+    this.studies.set(evaluation, study);
+    return study;
+  }
+
+  /** Questions that share caches are answered one at a time. */
+  private async inTurn<Result>(id: EvaluationId, ask: (study: Study) => Task<Result>): Promise<Result> {
+    const study = this.study(id);
+    const { signal } = study.interest;
+    const answer = this.turn.then(() => drive(ask(study), { ...this.driver, signal }));
     this.turn = Promise.allSettled([answer]);
     return answer;
   }

@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { type ComponentType, type ReactNode, useEffect } from "react";
 import type { Details, Reference } from "#engine/views/details.ts";
+import { IconButton } from "#ui/shell/IconButton.tsx";
 import { views } from "#ui/worker-client.ts";
 import { useAnswer } from "./ask.ts";
 import type { TabProps } from "./tabs.ts";
@@ -47,14 +48,7 @@ function Description({ details }: { readonly details: Details }): ReactNode {
           {details.title}
         </h3>
         {details.type && <code>{details.type}</code>}
-        <button
-          type="button"
-          className="button small icon"
-          aria-label="Clear the selection"
-          onClick={() => select(null)}
-        >
-          <X aria-hidden />
-        </button>
+        <IconButton icon={X} label="Clear the selection" small onClick={() => select(null)} />
       </div>
       <p>{details.explanation}</p>
       <dl>

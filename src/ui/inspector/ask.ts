@@ -1,11 +1,11 @@
 import { type DependencyList, useEffect, useState } from "react";
 import type { EvaluationId } from "#engine/results.ts";
 import { messageOf, notify } from "#ui/notices.ts";
-import { useRun } from "#ui/run-store.ts";
+import { shownEvaluation } from "./view-store.ts";
 
-/** A question about an evaluation fails once an edit has replaced it. Any other failure is worth telling. */
+/** A question about an evaluation fails once another has replaced it. Any other failure is worth telling. */
 export function reportUnlessReplaced(id: EvaluationId, error: unknown): void {
-  if (!useRun.getState().evaluations.some((evaluation) => evaluation.id === id)) return;
+  if (shownEvaluation()?.id !== id || (error instanceof Error && error.name === "AbortError")) return;
   notify({ topic: "inspector", tone: "error", message: `This view failed: ${messageOf(error)}` });
 }
 

@@ -1,11 +1,12 @@
 import { format } from "d3";
 
-const withPrefix = format(".3~s");
+import { formatSize } from "#ui/shell/format.ts";
+
 export const formatCount = format(",");
 
 /** As in `1.41 kB`. NaN stands for a size that is not known yet. */
 export function formatBytes(bytes: number): string {
-  return Number.isNaN(bytes) ? "? B" : withPrefix(bytes).replace(/[a-zA-Z]?$/, " $&B");
+  return Number.isNaN(bytes) ? "? B" : formatSize(bytes);
 }
 
 export function plural(count: number, noun: string): string {

@@ -10,6 +10,7 @@ import {
 } from "react";
 import type { Picture } from "#engine/views/picture.ts";
 import type { Level } from "#layout/subject.ts";
+import { IconButton } from "#ui/shell/IconButton.tsx";
 import { formatBytes } from "../format.ts";
 import { hostColour } from "../hosts.ts";
 import type { TabProps } from "../tabs.ts";
@@ -86,15 +87,9 @@ function GraphTab({ evaluation, level }: TabProps & { readonly level: Level }): 
             <canvas />
             <div />
           </div>
-          <RailButton label="Zoom in" shortcut="+" onClick={() => stage?.lens.zoomBy(ZOOM_STEP)}>
-            <Plus aria-hidden />
-          </RailButton>
-          <RailButton label="Zoom out" shortcut="-" onClick={() => stage?.lens.zoomBy(1 / ZOOM_STEP)}>
-            <Minus aria-hidden />
-          </RailButton>
-          <RailButton label="Fit" shortcut="F" onClick={() => stage?.lens.fit()}>
-            <Scan aria-hidden />
-          </RailButton>
+          <IconButton icon={Plus} label="Zoom in" onClick={() => stage?.lens.zoomBy(ZOOM_STEP)} />
+          <IconButton icon={Minus} label="Zoom out" onClick={() => stage?.lens.zoomBy(1 / ZOOM_STEP)} />
+          <IconButton icon={Scan} label="Fit" onClick={() => stage?.lens.fit()} />
         </div>
       </div>
     </>
@@ -135,26 +130,5 @@ function Lanes({ evaluation: { hosts, cost }, level }: TabProps & { readonly lev
         </li>
       ))}
     </ul>
-  );
-}
-
-interface RailButtonProps {
-  readonly label: string;
-  readonly shortcut: string;
-  readonly onClick: () => void;
-  readonly children: ReactNode;
-}
-
-function RailButton({ label, shortcut, onClick, children }: RailButtonProps): ReactNode {
-  return (
-    <button
-      type="button"
-      className="button icon"
-      aria-label={label}
-      title={`${label} (${shortcut})`}
-      onClick={onClick}
-    >
-      {children}
-    </button>
   );
 }

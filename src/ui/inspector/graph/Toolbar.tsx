@@ -1,10 +1,14 @@
 import "./toolbar.css";
 import { Download, Route } from "lucide-react";
 import type { ReactNode } from "react";
+import type { EvaluationId } from "#engine/results.ts";
 import type { Picture } from "#engine/views/picture.ts";
 import type { Depth } from "#layout/folding.ts";
 import type { Measure } from "#layout/heat.ts";
 import type { Level } from "#layout/subject.ts";
+import { views } from "#ui/worker-client.ts";
+import { useAnswer } from "../ask.ts";
+import type { TabProps } from "../tabs.ts";
 import { setFolding, useView } from "../view-store.ts";
 import { exportGraph } from "./export.ts";
 import { Search, type SearchProps } from "./Search.tsx";
@@ -33,7 +37,7 @@ export function Toolbar({ stage, picture, ...search }: ToolbarProps): ReactNode 
   return (
     <div className="graph-toolbar">
       {(level === "physical" || picture?.hasGroups) && <Depths level={level} />}
-      <Colouring hottest={picture?.hottest} />
+      <Colouring evaluation={evaluation} stage={stage} hottest={picture?.hottest} />
       <button
         type="button"
         className="button small"
@@ -79,8 +83,23 @@ function Depths({ level }: { readonly level: Level }): ReactNode {
   );
 }
 
-function Colouring({ hottest }: { readonly hottest?: string }): ReactNode {
+function Colouring({
+  evaluation,
+  stage,
+  hottest,
+}: TabProps & { readonly stage?: Stage; readonly hottest?: string }): ReactNode {
   const measure = useView((view) => view.measure);
+  const { id, maxError } = evaluation;
+  const needsErrors = measure === "error" && maxError !== undefined;
+  async function findErrors(): Promise<EvaluationId> {
+    await views().findErrors(id);
+    stage?.refresh();
+    return id;
+  }
+  const measured = useAnswer(id, () => (needsErrors ? findErrors() : undefined), [needsErrors, stage]);
+  const whyNone =
+    measure !== "error" ? "none" : !needsErrors ? "not run" : measured === id ? "none" : "measuring…";
+
   return (
     <>
       <select
@@ -101,7 +120,7 @@ function Colouring({ hottest }: { readonly hottest?: string }): ReactNode {
               0 <i /> {hottest}
             </>
           ) : (
-            "none"
+            whyNone
           )}
         </span>
       )}

@@ -88,6 +88,12 @@ export class Stage {
   }
 
   show(evaluation: EvaluationSummary): void {
+    const old = this.evaluation?.id;
+    if (old !== undefined && old !== evaluation.id) {
+      views()
+        .abandon(old)
+        .catch((error: unknown) => reportUnlessReplaced(old, error));
+    }
     this.evaluation = evaluation;
     this.refresh();
   }
@@ -207,7 +213,7 @@ export class Stage {
     this.moved();
   }
 
-  private refresh(): void {
+  refresh(): void {
     this.isOutdated = true;
     if (this.isAsking) return;
     this.isAsking = true;
