@@ -211,7 +211,7 @@ describe.each([
 
   test("scan", () =>
     forRandom(80, (source) => {
-      const rowCount = source.pick([64, 256, 2 ** source.below(10)]);
+      const rowCount = source.pick([64, 256, 2 ** source.below(12)]);
       const lanes = source.pick([1, 2, 3, 1 + source.below(14)]);
       const rows = source.tensor<bigint>(source.pick(RINGS), [rowCount, lanes]);
       const shape = source.pick([[], [0], [3, 5], [70], lanes * rowCount < 300 ? [2100] : [9]]);

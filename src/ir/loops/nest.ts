@@ -61,7 +61,7 @@ export type Formula = (values: readonly Expression[], b: Builder) => Expression;
  * As `linalg.generic`. The last access is the output, and the others are inputs. When the nest
  * `accumulates`, the output's old value is the last input, and loops along which it stands still reduce.
  */
-export interface StructuredNest extends Space {
+interface StructuredNest extends Space {
   readonly formula: Formula;
   readonly accumulates?: boolean;
 }

@@ -1,4 +1,5 @@
 import { type DType, float64, int, int64, ring128 } from "../dtype.ts";
+import type { Builder } from "../loops/builder.ts";
 import * as e from "../loops/expressions.ts";
 import { bitsOf, type Expression, isSigned, type Scalar } from "../loops/kernel.ts";
 import { scalarOf } from "../loops/nest.ts";
@@ -45,6 +46,13 @@ export const cast = defineOp<{ dtype: DType }>({
   ],
 });
 
+/** Goes through int64 where the value fits, as nearly all do: wider conversions take several times as long. */
+function castQuickly(b: Builder, type: Scalar, x: Expression, fits: Expression): Expression {
+  const result = b.let("result", e.cast(type, e.cast(int64, x)));
+  b.if(e.unary("not", fits), () => b.assign(result, e.cast(type, x)));
+  return result;
+}
+
 /** Ties go to even. What does not fit the ring gives any value. */
 export const encode = defineOp<{ fractional: number }>({
   name: "encode",
@@ -57,7 +65,10 @@ export const encode = defineOp<{ fractional: number }>({
       "encode",
       operands,
       result,
-      ([x, scale]) => e.cast(scalarOf(ring128), e.unary("rint", e.mul(e.cast(float64, x), scale))),
+      ([x, scale], b) => {
+        const whole = b.let("whole", e.unary("rint", e.mul(e.cast(float64, x), scale)));
+        return castQuickly(b, scalarOf(ring128), whole, e.compare(e.unary("abs", whole), "lt", 2 ** 63));
+      },
       { parameters: [e.literal(float64, 2 ** fractional)], cost: 4 },
     ),
   ],
@@ -70,9 +81,16 @@ export const decode = defineOp<{ fractional: number }>({
   traits: ["elementwise"],
   infer: (operands) => tensorType(float64, tensorAt(operands, 0, ["ring"]).shape),
   loops: (operands, result, { fractional }) => [
-    map("decode", operands, result, ([x, scale]) => e.mul(e.cast(float64, x), scale), {
-      parameters: [e.literal(float64, 2 ** -fractional)],
-      cost: 4,
-    }),
+    map(
+      "decode",
+      operands,
+      result,
+      ([x, scale], b) =>
+        e.mul(castQuickly(b, float64, x, e.compare(e.cast(x.type, e.cast(int64, x)), "eq", x)), scale),
+      {
+        parameters: [e.literal(float64, 2 ** -fractional)],
+        cost: 4,
+      },
+    ),
   ],
 });

@@ -4,6 +4,7 @@ import * as e from "#ir/loops/expressions.ts";
 import { type Run, readRun, runsOf, writeRun } from "#ir/loops/library/payloads.ts";
 import { access, accessAs, type Space, type Stored } from "#ir/loops/nest.ts";
 import type { Widths } from "#ir/ops/messages.ts";
+import { elementCount } from "#ir/shape.ts";
 import { I32, I64, i32, i64 } from "../wasm/instructions.ts";
 import type { Point, Tuned } from "./nest.ts";
 
@@ -13,6 +14,10 @@ const GROUP = 64;
 const PIECE_BITS = 56;
 /** A shorter run is not worth another kernel. */
 const FEWEST_ELEMENTS = 4 * GROUP;
+
+function pays({ dtype, shape }: Stored): boolean {
+  return dtype.kind === "ring" && elementCount(shape) >= FEWEST_ELEMENTS;
+}
 
 /** The groups of a run, and the rest, which is long enough to take the last word's overshoot. */
 function split(tensor: Stored, payload: Stored, run: Run): [Omit<Space, "name">, Run] {
@@ -75,7 +80,7 @@ function readGroup({ routine, addresses: [first, bytes], values }: Point, size: 
 }
 
 export function packUnaligned(x: Stored, payload: Stored, bits: Widths): Tuned {
-  if (x.dtype.kind !== "ring") return undefined;
+  if (!pays(x)) return undefined;
   const size = elementBytes(x.dtype);
   return runsOf(x, bits).flatMap((run) => {
     if (run.width > 8 * size) return writeRun(x, payload, run);
@@ -93,7 +98,7 @@ export function packUnaligned(x: Stored, payload: Stored, bits: Widths): Tuned {
 }
 
 export function unpackUnaligned(payload: Stored, result: Stored, bits: Widths): Tuned {
-  if (result.dtype.kind !== "ring") return undefined;
+  if (!pays(result)) return undefined;
   return runsOf(result, bits).flatMap((run) => {
     const [space, rest] = split(result, payload, run);
     const limbs = Math.ceil(run.width / 64);

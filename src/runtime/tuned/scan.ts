@@ -1,10 +1,10 @@
 // `scan` by the method of four Russians. Moving an element's flags by its index lines them up with the rows,
 // and then a table gives the sum of the rows for each pattern of 4 or 8 neighbouring flags.
-import { elementBytes } from "#ir/dtype.ts";
+import { elementBytes, uint, uint8 } from "#ir/dtype.ts";
 import * as e from "#ir/loops/expressions.ts";
-import { access, type Nest, type Stored, scalarOf, scratch } from "#ir/loops/nest.ts";
+import { access, accessAs, type Nest, type Stored, scalarOf, scratch } from "#ir/loops/nest.ts";
 import { elementCount } from "#ir/shape.ts";
-import { type Code, I32, I64, i32, i64, i64x2, type Local, V128, v128 } from "../wasm/instructions.ts";
+import { type Code, I32, I64, i16x8, i32, i64, i64x2, type Local, V128, v128 } from "../wasm/instructions.ts";
 import type { Routine } from "../wasm/routine.ts";
 import type { Point, Tuned, TunedNest } from "./nest.ts";
 
@@ -18,17 +18,35 @@ interface Variant {
   readonly size: number;
 }
 
-/** The sums of one pass stay in registers. A wide lane takes two, and two narrow lanes take one. */
-const MOST_WIDE_LANES = 6;
-const MOST_NARROW_LANES = 24;
+/** The lanes of one pass make a table entry of at most this many vectors, which are summed in registers. */
+const MOST_VECTORS = 8;
 /** From these numbers of elements, a table for groups of 4 flags, and of 8, pays for being built. */
 const FEWEST_ELEMENTS = 4;
 const FEWEST_FOR_BYTES = 1500;
 /** Beyond this, a table for groups of 8 flags would not stay in the cache. */
-const MOST_ROWS_FOR_BYTES = 512;
+const MOST_TABLE_BYTES = 512 << 10;
+/** Beyond this, the sum of the top bytes no longer tells a wide lane's carry. */
+const MOST_GROUPS = 256;
 
+/**
+ * Vector additions carry nothing from the low half of a wide lane to the high half. So an entry for wide
+ * lanes ends with one more vector, of the top byte of each low half, whose sum tells what was lost.
+ */
 function vectorCount({ lanes, size }: Variant): number {
-  return Math.ceil((lanes * size) / 16);
+  return size === 16 ? lanes + 1 : Math.ceil(lanes / 2);
+}
+
+function topBytes(sums: Stored, lanes: number): Nest {
+  const [groups, patterns, width] = sums.shape;
+  return {
+    name: "top bytes",
+    extents: [groups * patterns, lanes],
+    accesses: [
+      accessAs(uint8, sums, [16 * width, 16], 7),
+      accessAs(uint(16), sums, [8 * width, 1], 8 * lanes),
+    ],
+    formula: ([byte]) => e.cast(uint(16), byte),
+  };
 }
 
 /** Fills `sums[group, pattern, lane]`. Flag t stands for row t, or when subtracting for row t from the end. */
@@ -103,9 +121,7 @@ function writeElement({ routine, addresses, values }: Point, variant: Variant): 
   const [rowCount, period, wordBytes, laneBytes] = values;
   const { combine, groupBits, lanes, size } = variant;
   const entryBytes = 16 * vectorCount(variant);
-  const zeros = (length: number): Local[] => Array.from({ length }, () => routine.let(V128, v128.const(0n)));
-  // The halves of a wide lane are summed apart. The sum of their top 32 bits then tells the carry.
-  const [sums, tops] = [zeros(vectorCount(variant)), zeros(size === 16 ? lanes : 0)];
+  const sums = Array.from({ length: vectorCount(variant) }, () => routine.let(V128, v128.const(0n)));
   const modulo = (x: Code): Code => i32.and(x, i32.sub(rowCount, i32.const(1)));
   const wordAt = (flag: Code): Code =>
     i64.load(i32.add(flags, i32.mul(i32.shr_u(modulo(flag), i32.const(6)), wordBytes)));
@@ -119,9 +135,7 @@ function writeElement({ routine, addresses, values }: Point, variant: Variant): 
       const pattern = i32.and(i32.wrap(word), i32.const(2 ** groupBits - 1));
       const entry = routine.let(I32, i32.add(group, i32.mul(pattern, i32.const(entryBytes))));
       for (const [k, sum] of sums.entries()) {
-        const vector = routine.let(V128, v128.load(entry, 16 * k));
-        routine.set(sum, i64x2.add(sum, vector));
-        if (tops[k]) routine.set(tops[k], i64x2.add(tops[k], i64x2.shr_u(vector, i32.const(32))));
+        routine.set(sum, (k === lanes ? i16x8 : i64x2).add(sum, v128.load(entry, 16 * k)));
       }
       routine.set(word, i64.shr_u(word, i64.const(groupBits)));
       routine.advance(group, i32.const(entryBytes * 2 ** groupBits));
@@ -133,11 +147,10 @@ function writeElement({ routine, addresses, values }: Point, variant: Variant): 
     if (size === 8) {
       routine.emit(i64.store(target, i64x2.extract_lane(sums[lane >> 1], lane % 2)));
     } else {
-      const [low, top] = [sums[lane], tops[lane]].map((vector) =>
-        routine.let(I64, i64x2.extract_lane(vector, 0)),
-      );
-      const wrapped = i64.lt_u(low, i64.shl(top, i64.const(32)));
-      const carry = i64.add(i64.shr_u(top, i64.const(32)), i64.extend_u(wrapped));
+      const low = routine.let(I64, i64x2.extract_lane(sums[lane], 0));
+      const top = routine.let(I64, i64.extend_u(i16x8.extract_lane_u(sums[lanes], lane)));
+      const wrapped = i64.lt_u(low, i64.shl(top, i64.const(56)));
+      const carry = i64.add(i64.shr_u(top, i64.const(8)), i64.extend_u(wrapped));
       routine.emit([
         i64.store(target, low),
         i64.store(target, i64.add(i64x2.extract_lane(sums[lane], 1), carry), 8),
@@ -157,33 +170,35 @@ export function scanByTables(
     elementCount(index.shape),
     elementBytes(rows.dtype),
   ];
-  const groupBits = length >= FEWEST_FOR_BYTES && rowCount <= MOST_ROWS_FOR_BYTES ? 8 : 4;
-  if (length < FEWEST_ELEMENTS || rowCount < groupBits) return undefined;
-  const passes = Math.ceil(allLanes / (size === 16 ? MOST_WIDE_LANES : MOST_NARROW_LANES));
+  const fitsCache = (rowCount / 8) * 2 ** 8 * allLanes * size <= MOST_TABLE_BYTES;
+  const groupBits = length >= FEWEST_FOR_BYTES && fitsCache ? 8 : 4;
+  const groups = rowCount / groupBits;
+  if (length < FEWEST_ELEMENTS || groups < 1 || groups > MOST_GROUPS) return undefined;
+  const passes = Math.ceil(allLanes / (size === 16 ? MOST_VECTORS - 1 : 2 * MOST_VECTORS));
   const nests: (Nest | TunedNest)[] = [];
   for (let pass = 0; pass < passes; pass++) {
     const [firstLane, end] = [pass, pass + 1].map((part) => Math.floor((part * allLanes) / passes));
     const variant = { combine, groupBits, lanes: end - firstLane, size };
-    const sums = scratch(rows.dtype, [
-      rowCount / groupBits,
-      2 ** groupBits,
-      (16 * vectorCount(variant)) / size,
-    ]);
-    nests.push(...tabulate(rows, firstLane, sums, variant), {
-      name: `scan ${combine} of ${variant.lanes} lanes by ${groupBits} flags`,
-      extents: [length],
-      accesses: [
-        access(sums, [0]),
-        access(flags, [1]),
-        access(index, [1]),
-        access(result, [1], firstLane * length),
-      ],
-      parameters: [rowCount, Math.min(rowCount, 64), length * elementBytes(flags.dtype), length * size].map(
-        e.index,
-      ),
-      cost: (rowCount / groupBits) * vectorCount(variant),
-      write: (point) => writeElement(point, variant),
-    });
+    const sums = scratch(rows.dtype, [groups, 2 ** groupBits, (16 * vectorCount(variant)) / size]);
+    nests.push(
+      ...tabulate(rows, firstLane, sums, variant),
+      ...(size === 16 ? [topBytes(sums, variant.lanes)] : []),
+      {
+        name: `scan ${combine} of ${variant.lanes} lanes by ${groupBits} flags`,
+        extents: [length],
+        accesses: [
+          access(sums, [0]),
+          access(flags, [1]),
+          access(index, [1]),
+          access(result, [1], firstLane * length),
+        ],
+        parameters: [rowCount, Math.min(rowCount, 64), length * elementBytes(flags.dtype), length * size].map(
+          e.index,
+        ),
+        cost: groups * vectorCount(variant),
+        write: (point) => writeElement(point, variant),
+      },
+    );
   }
   return nests;
 }

@@ -2,7 +2,7 @@
 
 export const I32 = 0x7f;
 export const I64 = 0x7e;
-export const F32 = 0x7d;
+const F32 = 0x7d;
 export const F64 = 0x7c;
 export const V128 = 0x7b;
 
@@ -81,7 +81,7 @@ function store(...opcode: number[]): Store {
 }
 
 const INTEGER_TESTS = "eq ne lt_s lt_u gt_s gt_u le_s le_u ge_s ge_u";
-const INTEGER_ARITHMETIC = "add sub mul div_s div_u rem_s rem_u and or xor shl shr_s shr_u rotl";
+const INTEGER_ARITHMETIC = "add sub mul div_s div_u rem_s rem_u and or xor shl shr_s shr_u";
 const FLOAT_TESTS = "eq ne lt gt le ge";
 const FLOAT_ARITHMETIC = "abs neg ceil floor trunc rint sqrt add sub mul div";
 const FLOAT_CONVERSIONS = "convert_i32_s convert_i32_u convert_i64_s convert_i64_u";
@@ -154,15 +154,15 @@ export const v128 = {
 };
 
 export const i8x16 = {
-  ...vectors(15, "splat"),
+  ...vectors(14, "swizzle splat"),
   ...vectors(35, INTEGER_TESTS),
   ...vectors(97, "neg"),
-  ...vectors(100, "bitmask"),
   ...vectors(107, "shl shr_s shr_u add"),
   ...vectors(113, "sub"),
 };
 
 export const i16x8 = {
+  extract_lane_u: (vector: Code, lane: number): Code => [vector, SIMD, 25, lane],
   ...vectors(16, "splat"),
   ...vectors(45, INTEGER_TESTS),
   ...vectors(129, "neg"),
