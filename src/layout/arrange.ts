@@ -105,8 +105,8 @@ class Builder {
     const { parts, uses } = yield* this.outline.open(group);
     const plans: Plan[] = [];
     for (const part of parts) {
-      if (isPausePoint(this.planned++)) yield;
-      plans.push(typeof part === "number" ? this.planNode(part) : yield* this.planGroup(part));
+      if (isPausePoint(this.planned++) || typeof part !== "number") yield;
+      plans.push(typeof part === "number" ? this.planNode(part) : this.planGroup(part));
     }
     for (const stretch of yield* stackInRows(plans, uses)) {
       const first = plans[stretch[0][0]];
@@ -140,8 +140,8 @@ class Builder {
     return { as: "message", message, zone: `round ${message.firstRound}`, slot: 0, share };
   }
 
-  private *planGroup(group: Group): Task<Plan> {
-    const summary = yield* this.outline.summary(group);
+  private planGroup(group: Group): Plan {
+    const summary = this.outline.summary(group);
     const folding = this.planned > MAX_BOXES ? { ...this.folding, depth: "ops" as const } : this.folding;
     const open = isOpen(group, folding);
     if (open || (this.chart.priced && summary.lanes.length > 1)) {

@@ -73,6 +73,13 @@ export class Chart {
     return this.priced ? this.graph.origin(this.home(node)) : node;
   }
 
+  sendsAmong(nodes: Int32Array): NodeId[] {
+    const sends: NodeId[] = [];
+    for (let index = 0; index < nodes.length; index++)
+      if (this.arrival[nodes[index]]) sends.push(nodes[index]);
+    return sends;
+  }
+
   /** The nodes that come from the logical ops in a range. What lies outside the logical graph is ignored. */
   nodesOf(first: NodeId, end: NodeId): Int32Array {
     const last = this.originStarts.length - 1;

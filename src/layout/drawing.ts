@@ -15,7 +15,7 @@ import {
 } from "./figures.ts";
 import { type Figure, line, type Mark, token } from "./marks.ts";
 import { wirePath } from "./route.ts";
-import { type Box, HEADER_HEIGHT, type Row, type Scene, type Wire } from "./scene.ts";
+import { type Box, HEADER_HEIGHT, type Row, type Scene } from "./scene.ts";
 import { SECRECIES, type Secrecy } from "./secrecy.ts";
 
 /** The figures between two heights, from back to front. */
@@ -52,10 +52,6 @@ export function boxesIn({ rows }: Scene, { top, bottom }: Reach): Box[] {
   return rows.slice(first, end).flatMap((row) => row.boxes);
 }
 
-export function wireReach({ source, target }: Wire): Reach {
-  return { top: Math.min(source.top, target.top), bottom: Math.max(source.top + source.height, target.top) };
-}
-
 /** Each kind differs in its stroke, and so needs no colour to be told apart. */
 function wireMarks(secrecy: Secrecy, d: string, colour: string): Mark[] {
   if (secrecy === "secret") return [line(d, colour, 3.25), line(d, token("surface"), 1.25)];
@@ -69,9 +65,10 @@ function* wiresFigure({ scene, emphasis }: Staging, reach: Reach): Task<Figure> 
   const [DIMMED, PLAIN, STRESSED] = [0, 1, 2];
   const bundles = new Map<string, { secrecy: number; colour: string; stress: number; paths: Set<string> }>();
   const isSelected = (box: Box): boolean => box.shape === "node" && selected.has(box);
-  for (const [index, wire] of scene.wires.entries()) {
+  for (let index = 0; index < scene.wires.length; index++) {
     if (isPausePoint(index)) yield;
-    if (!overlaps(wireReach(wire), reach)) continue;
+    const wire = scene.wires[index];
+    if (!overlaps(wire, reach)) continue;
     const { source, target, secrecy } = wire;
     const isDimmed = lit && !(lit.has(source) && lit.has(target));
     const stress = isDimmed ? DIMMED : isSelected(source) || isSelected(target) ? STRESSED : PLAIN;

@@ -47,8 +47,15 @@ function addSelected(
   isSelected: Uint8Array,
   selected: Set<Item>,
 ): void {
-  const isTouched = new Uint8Array(scene.boxes.length);
-  for (let index = 0; index < nodes.length; index++) isTouched[scene.owners[nodes[index]]] = 1;
+  const inBox = new Int32Array(scene.boxes.length);
+  for (let index = 0; index < nodes.length; index++) inBox[scene.owners[nodes[index]]]++;
+  const touched = scene.boxes.filter((_, position) => inBox[position] > 0);
+  const inFrame = new Map<Frame, number>();
+  for (const [position, count] of inBox.entries()) {
+    for (let { frame } = scene.boxes[position]; frame && count > 0; frame = frame.parent) {
+      inFrame.set(frame, (inFrame.get(frame) ?? 0) + count);
+    }
+  }
 
   // A frame can have the very nodes of the step or message inside it, and is then not what was picked.
   const picksMessages =
@@ -60,7 +67,7 @@ function addSelected(
     const canBeWhole =
       !(picksMessages && scene.chart.priced) && (group.selection.steps?.length ?? 0) >= steps;
     if (covered.has(frame.parent)) covered.add(frame);
-    else if (canBeWhole && group.nodes.every((node) => isSelected[node])) {
+    else if (canBeWhole && inFrame.get(frame) === group.nodes.length) {
       selected.add(frame);
       covered.add(frame);
     }
@@ -72,9 +79,7 @@ function addSelected(
     selected.add(arrow);
     if (picksMessages || from.shape === "port") covered.add(from).add(to);
   }
-  for (const [position, box] of scene.boxes.entries()) {
-    if (isTouched[position] && !covered.has(box.frame) && !covered.has(box)) selected.add(box);
-  }
+  for (const box of touched) if (!covered.has(box.frame) && !covered.has(box)) selected.add(box);
 }
 
 /** Operands come before their uses, so one pass in each direction finds them all. */

@@ -87,8 +87,8 @@ export class Outline {
     return new Outline(chart, new Tokens(bySource), new Tokens(byLook), ordinals);
   }
 
-  *summary(group: Group): Task<Summary> {
-    const summary = this.summaries.get(group) ?? (yield* summarise(this.chart, group.nodes));
+  summary(group: Group): Summary {
+    const summary = this.summaries.get(group) ?? summarise(this.chart, group.nodes);
     this.summaries.set(group, summary);
     return summary;
   }
@@ -191,6 +191,10 @@ export class Outline {
   }
 
   private *connect(parts: readonly Part[]): Task<Contents> {
+    // Runs of iterations are the largest groups of all, and read best in their own order.
+    if (parts.every((part) => typeof part !== "number" && part.iterations)) {
+      return { parts, uses: parts.map((_, position) => (position + 1 < parts.length ? [position + 1] : [])) };
+    }
     const { positions } = this;
     const { graph, arrival } = this.chart;
     const members = parts.map((part) => {

@@ -25,21 +25,21 @@ export function* findWires(chart: Chart, boxes: readonly Box[], owners: Int32Arr
       const key = owners[operand] * boxes.length + owners[node];
       let wire = wires.get(key);
       if (!wire) {
-        wire = {
-          source: boxes[owners[operand]],
-          target: boxes[owners[node]],
-          secrecy: 0,
-          track: 0,
-          arrival: 0,
-        };
+        wire = join(boxes[owners[operand]], boxes[owners[node]]);
         wires.set(key, wire);
-        wire.source.outputs.push(wire);
-        wire.target.inputs.push(wire);
       }
       wire.secrecy = Math.max(wire.secrecy, secrecy[operand]);
     }
   }
   return [...wires.values()];
+}
+
+function join(source: Box, target: Box): Wire {
+  const [top, bottom] = [Math.min(source.top, target.top), Math.max(source.top + source.height, target.top)];
+  const wire = { source, target, top, bottom, secrecy: KEY, track: 0, arrival: 0 };
+  source.outputs.push(wire);
+  target.inputs.push(wire);
+  return wire;
 }
 
 /**

@@ -93,6 +93,8 @@ export interface Arrow extends Messages {
 export interface Wire {
   readonly source: Box;
   readonly target: Box;
+  readonly top: number;
+  readonly bottom: number;
   /** A position in `SECRECIES`. */
   secrecy: number;
   /** Where it runs past the rows between its ends, and where it arrives. */

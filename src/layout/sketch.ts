@@ -1,6 +1,6 @@
 import { isPausePoint } from "#ir/graph.ts";
 import type { Task } from "#ir/task.ts";
-import { boxesIn, overlaps, wireReach } from "./drawing.ts";
+import { boxesIn, overlaps } from "./drawing.ts";
 import { colourOf, type Reach, type Staging } from "./figures.ts";
 import { intensityOf } from "./heat.ts";
 import { hostColour, token } from "./marks.ts";
@@ -75,7 +75,7 @@ export function* sketchScene({ scene, emphasis, heat }: Staging, reach: Reach, g
   }
   for (const wire of grain > MAX_GRAIN_OF_WIRES ? [] : scene.wires) {
     if (isPausePoint(count++)) yield;
-    if (overlaps(wireReach(wire), reach)) add(wire.track - 1, 2, wireReach(wire), token("text-faint"), 0.25);
+    if (overlaps(wire, reach)) add(wire.track - 1, 2, wire, token("text-faint"), 0.25);
   }
   for (const box of boxesIn(scene, reach)) {
     if (isPausePoint(count++)) yield;

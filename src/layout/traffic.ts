@@ -1,7 +1,7 @@
 import { messageBytes, type Priced } from "#analyse/cost.ts";
-import { isPausePoint, type NodeId } from "#ir/graph.ts";
+import type { NodeId } from "#ir/graph.ts";
 import type { Placement } from "#ir/placement.ts";
-import type { Task } from "#ir/task.ts";
+
 import type { Chart } from "./chart.ts";
 
 /** Some messages, and when they travel. Rounds count from 1. */
@@ -37,20 +37,18 @@ export function messagesOf(chart: Chart, sends: readonly NodeId[]): Messages {
   return { sends, bytes, firstRound, lastRound };
 }
 
-export function* summarise(chart: Chart, nodes: Int32Array): Task<Summary> {
+export function summarise(chart: Chart, nodes: Int32Array): Summary {
   const placements = new Set<Placement>();
   const laneCount = chart.subject.hosts.length;
   const isUsed = new Uint8Array(laneCount);
-  const sends: NodeId[] = [];
   for (let index = 0; index < nodes.length; index++) {
-    if (isPausePoint(index)) yield;
-    const node = nodes[index];
-    if (chart.arrival[node]) sends.push(node);
+    const lane = chart.lane[nodes[index]];
     // On the physical level a lane has one placement, so most nodes need no look-up.
-    if (!chart.priced || !isUsed[chart.lane[node]]) placements.add(chart.graph.placement(node));
-    isUsed[chart.lane[node]] = 1;
+    if (!isUsed[lane] || !chart.priced) placements.add(chart.graph.placement(nodes[index]));
+    isUsed[lane] = 1;
   }
 
+  const sends = chart.sendsAmong(nodes);
   const bundles = new Map<number, NodeId[]>();
   for (const send of sends) {
     const link = chart.lane[send] * laneCount + chart.lane[chart.arrival[send]];

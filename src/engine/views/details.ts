@@ -12,7 +12,7 @@ import { stepKey } from "#layout/outline.ts";
 import { selectedNodes, selectedOrigins, selectionOf } from "#layout/resolve.ts";
 import { SECRECIES } from "#layout/secrecy.ts";
 import type { OpsSelection, Selection } from "#layout/selection.ts";
-import { messagesOf, summarise } from "#layout/traffic.ts";
+import { messagesOf } from "#layout/traffic.ts";
 import { counted, formatBytes, formatRounds, nodeLabel, shorten } from "#layout/words.ts";
 import type { Study } from "./study.ts";
 
@@ -59,7 +59,7 @@ export function* detailsOf(study: Study, selection: Selection): Task<Details | u
     return { span, ...(sent ? message(physical, home, sent) : yield* hostOp(physical, home)) };
   }
   const nodes = physical ? yield* selectedNodes(physical, selection) : new Int32Array();
-  const cost = physical ? yield* costFacts(physical, nodes) : [];
+  const cost = physical ? costFacts(physical, nodes) : [];
   if (physical && selection.kind === "ops" && (selection.steps || selection.link)) {
     return nodes.length > 0 ? { span, ...partOfOps(physical, selection, nodes[0]), facts: cost } : undefined;
   }
@@ -191,8 +191,8 @@ function holdingFacts({ graph }: Chart, origin: NodeId): Fact[] {
   return holders.length > 0 ? [{ name: "Held as", text: `${formula}: ${holders.join("; ")}` }] : [];
 }
 
-function* costFacts(chart: Chart, nodes: Int32Array): Task<Fact[]> {
-  const summary = yield* summarise(chart, nodes);
+function costFacts(chart: Chart, nodes: Int32Array): Fact[] {
+  const summary = messagesOf(chart, chart.sendsAmong(nodes));
   const { sends, bytes } = summary;
   const traffic = `${formatBytes(bytes)} in ${counted(sends.length, "message")}, ${formatRounds(summary)}`;
   return [
