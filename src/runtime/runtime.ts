@@ -1,5 +1,6 @@
 import { int64, ring128, uint8 } from "#ir/dtype.ts";
-import { coalesced, kernelKey, kernelOf, type Nest, type Place, type Stored } from "#ir/loops/nest.ts";
+import { coalesced, type Nest, type Place, type Stored } from "#ir/loops/nest.ts";
+import { kernelKey, kernelOf } from "#ir/loops/nest-kernel.ts";
 import { type Attributes, inferType, type Op, ownOperandCount } from "#ir/op.ts";
 import type { Task } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";

@@ -4,7 +4,8 @@ import { dot } from "../ops/matrices.ts";
 import { Builder } from "./builder.ts";
 import * as e from "./expressions.ts";
 import { indexType } from "./kernel.ts";
-import { coalesced, kernelOf, type Place } from "./nest.ts";
+import { coalesced, type Place } from "./nest.ts";
+import { kernelOf } from "./nest-kernel.ts";
 import { printKernel } from "./print.ts";
 
 test("prints every kind of statement, and tells apart variables of one name", () => {

@@ -1,8 +1,8 @@
-import { type DType, float64, int, int64, ring128 } from "../dtype.ts";
+import { type DType, float64, int, int64, ring128, uint64 } from "../dtype.ts";
 import type { Builder } from "../loops/builder.ts";
 import * as e from "../loops/expressions.ts";
-import { bitsOf, type Expression, isSigned, type Scalar } from "../loops/kernel.ts";
-import { scalarOf } from "../loops/nest.ts";
+import { bitsOf, type Expression, type Scalar } from "../loops/kernel.ts";
+import { type Formula, type Space, scalarOf } from "../loops/nest.ts";
 import { map } from "../loops/structured.ts";
 import { defineOp } from "../op.ts";
 import { tensorType } from "../type.ts";
@@ -16,8 +16,8 @@ function truncated(x: Expression, type: Scalar): Expression {
     const fits = e.compare(e.unary("abs", x), "lt", limit);
     return e.cast(type, e.select(fits, e.cast(register, x), -limit));
   };
-  if (isSigned(type) || bitsOf(type) < 64)
-    return through(bitsOf(type) < (isSigned(type) ? 33 : 32) ? int(32) : int64);
+  if (bitsOf(type) < 32 || type === int(32)) return through(int(32));
+  if (type !== uint64) return through(int64);
   const high = e.select(e.compare(x, "lt", 2 ** 64), e.cast(type, x), 0);
   return e.select(e.compare(x, "ge", 2 ** 63), high, through(int64));
 }
@@ -53,6 +53,20 @@ function castQuickly(b: Builder, type: Scalar, x: Expression, fits: Expression):
   return result;
 }
 
+const encoded: Formula = ([x, scale], b) => {
+  const whole = b.let("whole", e.unary("rint", e.mul(e.cast(float64, x), scale)));
+  return castQuickly(b, scalarOf(ring128), whole, e.compare(e.unary("abs", whole), "lt", 2 ** 63));
+};
+
+const decoded: Formula = ([x, scale], b) => {
+  const fits = e.compare(e.cast(x.type, e.cast(int64, x)), "eq", x);
+  return e.mul(castQuickly(b, float64, x, fits), scale);
+};
+
+function scaling(exponent: number): Pick<Space, "parameters" | "cost"> {
+  return { parameters: [e.literal(float64, 2 ** exponent)], cost: 4 };
+}
+
 /** Ties go to even. What does not fit the ring gives any value. */
 export const encode = defineOp<{ fractional: number }>({
   name: "encode",
@@ -61,16 +75,7 @@ export const encode = defineOp<{ fractional: number }>({
   traits: ["elementwise"],
   infer: (operands) => tensorType(ring128, tensorAt(operands, 0, ["float"]).shape),
   loops: (operands, result, { fractional }) => [
-    map(
-      "encode",
-      operands,
-      result,
-      ([x, scale], b) => {
-        const whole = b.let("whole", e.unary("rint", e.mul(e.cast(float64, x), scale)));
-        return castQuickly(b, scalarOf(ring128), whole, e.compare(e.unary("abs", whole), "lt", 2 ** 63));
-      },
-      { parameters: [e.literal(float64, 2 ** fractional)], cost: 4 },
-    ),
+    map("encode", operands, result, encoded, scaling(fractional)),
   ],
 });
 
@@ -81,16 +86,6 @@ export const decode = defineOp<{ fractional: number }>({
   traits: ["elementwise"],
   infer: (operands) => tensorType(float64, tensorAt(operands, 0, ["ring"]).shape),
   loops: (operands, result, { fractional }) => [
-    map(
-      "decode",
-      operands,
-      result,
-      ([x, scale], b) =>
-        e.mul(castQuickly(b, float64, x, e.compare(e.cast(x.type, e.cast(int64, x)), "eq", x)), scale),
-      {
-        parameters: [e.literal(float64, 2 ** -fractional)],
-        cost: 4,
-      },
-    ),
+    map("decode", operands, result, decoded, scaling(-fractional)),
   ],
 });
