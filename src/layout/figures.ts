@@ -247,11 +247,14 @@ export function bandHeader(band: Band, key: number): Figure {
   const shownName = shorten(name, charactersIn(room / 2, CAPTION_SIZE));
   const start = textWidth(shownName, CAPTION_SIZE) + 8;
   const caption = kind === "replicated" ? "secret-shared" : "clear copies";
+  const shownCaption = shorten(caption, Math.floor((room - start) / CAPTION_ADVANCE));
+  const width = start + shownCaption.length * CAPTION_ADVANCE + 16;
   const marks = [
+    rect(-7, -9, width, 18, { rx: 9, fill: CARD, "fill-opacity": 0.9 }),
     code(shownName, 0, 0, CAPTION_SIZE, bandColour(band), { "font-weight": 700 }),
-    prose(shorten(caption, Math.floor((room - start) / CAPTION_ADVANCE)), start, 0, CAPTION_SIZE, MUTED),
+    prose(shownCaption, start, 0, CAPTION_SIZE, MUTED),
   ];
-  return { key: `band header ${key}`, x: band.left + 14, y: band.top + 16, marks };
+  return { key: `band header ${key}`, x: band.left + 16, y: band.top + 17, marks };
 }
 
 /** The step that the message belongs to, if that is not plain from its frame, and otherwise its purpose. */
@@ -272,7 +275,7 @@ export function arrowFigure(staging: Staging, arrow: Arrow): Figure {
   const isSetup = sends.every((node) => chart.priced?.rounds.isSetup[node]);
 
   const size = formatBytes(arrow.bytes);
-  const room = charactersIn(lanes.width - 40, DETAIL_SIZE) - size.length - 1;
+  const room = charactersIn(lanes.width - 46, DETAIL_SIZE) - size.length - 1;
   const shownWord = shorten(arrowWord(chart, arrow, room), room);
   const width = textWidth(`${shownWord} ${size}`, DETAIL_SIZE) + 14;
   const beside = centreOf(extentOf(lanes, from.firstLane)) + (direction * lanes.width) / 2;

@@ -36,6 +36,8 @@ export interface Picture {
   /** The camera that it was drawn for, which has left that of the request if it went to the selection. */
   readonly camera: Camera;
   readonly hasTravelled: boolean;
+  /** The zoom at which the graph opens. */
+  readonly readingZoom: number;
   readonly reach: Reach;
   /** Figures from close by, and a sketch from afar. */
   readonly figures: readonly Figure[];
@@ -48,7 +50,7 @@ export interface Picture {
 
 /** Below this, text cannot be read. */
 const MIN_FIGURE_ZOOM = 0.45;
-const MIN_OPENING_ZOOM = 0.7;
+const MIN_OPENING_ZOOM = 0.6;
 /** How much is drawn above and below the view, as a share of it, so that panning finds it there. */
 const OVERSCAN = 0.75;
 
@@ -90,6 +92,7 @@ export class Painter {
       shift: held.y - opening.y,
       camera,
       hasTravelled: sought !== undefined,
+      readingZoom: openingCamera(scene, viewport).zoom,
       reach,
       figures: isNear ? yield* drawScene(staging, reach) : [],
       sketch: isNear ? undefined : yield* sketchScene(staging, reach, 1 / camera.zoom),

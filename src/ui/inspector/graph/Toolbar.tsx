@@ -48,19 +48,21 @@ export function Toolbar({ stage, picture, ...search }: ToolbarProps): ReactNode 
         <Route aria-hidden />
         Trace
       </button>
-      <Search {...search} />
-      {(["SVG", "PNG"] as const).map((format) => (
-        <button
-          key={format}
-          type="button"
-          className="button small graph-export"
-          aria-label={`Save the graph as ${format}`}
-          onClick={() => exportGraph(evaluation.name, stage?.view(), format)}
-        >
-          <Download aria-hidden />
-          {format}
-        </button>
-      ))}
+      <div className="graph-toolbar-end">
+        <Search {...search} />
+        {(["SVG", "PNG"] as const).map((format) => (
+          <button
+            key={format}
+            type="button"
+            className="button small"
+            aria-label={`Save the graph as ${format}`}
+            onClick={() => exportGraph(evaluation.name, stage?.view(), format)}
+          >
+            <Download aria-hidden />
+            {format}
+          </button>
+        ))}
+      </div>
     </div>
   );
 }

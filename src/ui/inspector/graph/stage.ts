@@ -154,8 +154,8 @@ export class Stage {
   private closeIn({ clientY }: MouseEvent): void {
     const { camera, viewport } = this.lens;
     const y = camera.y + (clientY - this.canvas.getBoundingClientRect().top) / camera.zoom;
-    const zoom = Math.min(1, viewport.width / (this.picture as Picture).size.width);
-    this.lens.travelTo({ x: 0, y: y - viewport.height / zoom / 2, zoom: Math.max(zoom, 0.7) });
+    const zoom = (this.picture as Picture).readingZoom;
+    this.lens.travelTo({ x: 0, y: y - viewport.height / zoom / 2, zoom });
   }
 
   private viewChanged(view: ViewState, before: ViewState): void {
