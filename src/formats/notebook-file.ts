@@ -19,7 +19,7 @@ export function writeNotebook(notebook: Notebook, format: NotebookFormat): strin
   return format === "py" ? writePy(notebook) : writeIpynb(notebook);
 }
 
-function decode(bytes: Uint8Array): string {
+export function decode(bytes: Uint8Array): string {
   const encoding = encodingOf(bytes);
   const text = decoderFor(encoding).decode(bytes);
   if (text.includes("\0")) throw new NotebookError("It is not a text file.");

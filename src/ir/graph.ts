@@ -215,8 +215,11 @@ export class Graph {
   /** Equal for two graphs that were built by the same calls, wherever in the source those stand. */
   fingerprint(): string {
     const { signatures, placements } = this.pools;
+    const keys = signatures.keys();
+    const used = new Set<number>();
+    for (let node = 0; node < this.size; node++) used.add(this.rows[node * ROW + SIGNATURE]);
     return digest(
-      JSON.stringify([signatures.keys(), placements.values, this.size]),
+      JSON.stringify([[...used].map((id) => keys[id]), placements.values, this.size]),
       new Uint8Array(this.rows.buffer, 0, 4 * ROW * this.size),
       new Uint8Array(this.edges.buffer, 0, 4 * this.operandsStart(this.size)),
     );

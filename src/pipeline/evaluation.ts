@@ -1,9 +1,12 @@
 import type { Cost } from "#analyse/cost.ts";
+import type { Privacy } from "#analyse/privacy.ts";
 import type { Span } from "#ir/diagnostic.ts";
-import type { Bindings } from "#ir/dim.ts";
 import type { Graph } from "#ir/graph.ts";
 import type { Rounds } from "#ir/rounds.ts";
+import type { Task } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";
+import type { Width } from "#lower/ranges.ts";
+import type { Results, Simulation } from "#simulate/simulation.ts";
 
 /** A logical graph as the program made it. Every node of every later graph has its origin here. */
 export interface Traced {
@@ -15,27 +18,44 @@ export interface Traced {
   readonly hosts: readonly string[];
 }
 
+/** The graph as one pass leaves it. It is not kept, but made again on demand. */
+export interface Stage {
+  readonly name: string;
+  readonly doc: string;
+  graph(): Task<Graph>;
+}
+
 export interface Compiled {
   readonly physical: Graph;
   readonly rounds: Rounds;
+  readonly width: Width;
+  readonly privacy: Privacy;
 }
 
-export interface Outcome {
-  readonly outputs: ReadonlyMap<string, Tensor>;
-  /** The sizes that depended on the data. */
-  readonly sizes: Bindings;
-  /** The largest gap between an output and the clear computation. */
-  readonly maxError: number;
+export interface Outcome extends Results {
+  /** The largest gap between a result and the clear computation. Missing if the hosts were not simulated. */
+  readonly maxError?: number;
+  /** The same for each op, by origin; NaN where it is not measured. The first call runs everything again. */
+  errors?(): Task<Float64Array>;
 }
+
+/** What each host has stored, by key. */
+export type Storage = ReadonlyMap<string, ReadonlyMap<string, Tensor>>;
 
 /** One computation of a program, as far as it got. */
 export interface Evaluation {
   readonly traced: Traced;
   /** Where it was run or, if it never was, defined. */
   readonly at: Span;
+  /** From the traced graph to the last that could be made. */
+  stages?: readonly Stage[];
   /** Missing where ranks are unknown, or after an error. */
   compiled?: Compiled;
   cost?: Cost;
   outcome?: Outcome;
+  /** As the run found it. */
+  readonly storage?: Storage;
+  /** The hosts at the start of the very run that gave the outcome. */
+  replay?(): Task<Simulation>;
   readonly ms: { trace: number; lower: number; run: number };
 }

@@ -1,0 +1,99 @@
+import type { Diagnostic } from "#ir/diagnostic.ts";
+import type { Task } from "#ir/task.ts";
+import { numpyLoaders } from "#libraries/numpy/loaders.ts";
+import { PYMOOSE_LOADERS } from "#libraries/pymoose/loaders.ts";
+import { attachSession } from "#libraries/pymoose/session.ts";
+import type { Evaluation } from "#pipeline/evaluation.ts";
+import { Pipeline } from "#pipeline/pipeline.ts";
+import { Interpreter, type InterpreterOptions } from "#python/interpreter.ts";
+import { Runtime } from "#runtime/runtime.ts";
+import { Computations } from "./computations.ts";
+import type { EvaluationId, RunEvent, RunResult } from "./results.ts";
+
+export interface Program extends Pick<InterpreterOptions, "files" | "argv" | "directory" | "scriptPath"> {
+  /** They run from top to bottom in one module. */
+  readonly cells: readonly { readonly id: string; readonly source: string }[];
+  readonly seed: number;
+  /** If not, results come from the clear computation and costs from shapes alone. */
+  readonly simulate: boolean;
+  /** Whether to do only what Python would, and so not trace the computations that are never called. */
+  readonly skipsUncalled?: boolean;
+}
+
+/** A document in, results out. It lives as long as its worker, and remembers what one run can spare the next. */
+export class Engine {
+  private readonly pipeline: Pipeline;
+  private latest?: { readonly python: Interpreter; readonly computations: Computations };
+  private nextId: EvaluationId = 1;
+
+  /** An engine that runs only once need not remember its simulations. */
+  constructor({ runsOnce = false } = {}) {
+    this.pipeline = new Pipeline(new Runtime(), !runsOnce);
+  }
+
+  *run(program: Program, listen: (event: RunEvent) => void): Task<RunResult> {
+    const diagnostics = new Map<string, Diagnostic>();
+    const diagnose = (diagnostic: Diagnostic): void => {
+      // A line inside a loop says each thing once.
+      const { severity, code, at } = diagnostic;
+      const key = `${severity} ${code} ${at.source} ${at.start} ${at.end}`;
+      if (diagnostics.has(key)) return;
+      diagnostics.set(key, diagnostic);
+      listen({ kind: "diagnostic", diagnostic });
+    };
+    /** Missing once the cells have run, when nothing that is printed would be Python's. */
+    let cell: string | undefined;
+    const printer =
+      (stream: "stdout" | "stderr") =>
+      (text: string): void => {
+        if (cell !== undefined) listen({ kind: "print", cell, stream, text });
+      };
+    const python = new Interpreter({
+      ...program,
+      argv: [program.scriptPath ?? "main.py", ...(program.argv ?? [])],
+      modules: { ...numpyLoaders(this.pipeline.runtime), ...PYMOOSE_LOADERS },
+      stdout: printer("stdout"),
+      stderr: printer("stderr"),
+      warn: diagnose,
+    });
+    const computations = new Computations(this.pipeline, program, {
+      listen,
+      diagnose,
+      newId: () => this.nextId++,
+    });
+    attachSession(python, computations);
+    this.latest = { python, computations };
+
+    let status = 0;
+    for (const { id, source } of program.cells) {
+      cell = id;
+      const completion = yield* python.run({ id, text: source });
+      if (completion.kind === "done") continue;
+      if (completion.kind === "error") diagnose(completion.diagnostic);
+      status = completion.kind === "exit" ? completion.status : 1;
+      break;
+    }
+    cell = undefined;
+    if (status === 0 && !program.skipsUncalled) status = yield* computations.showUncalled(python);
+    // After an error, the next edit may well want the simulation that this run did not reach.
+    if (status === 0) this.pipeline.settle();
+    return { status, diagnostics: [...diagnostics.values()], evaluations: computations.summaries() };
+  }
+
+  /** Of the latest run. */
+  evaluation(id: EvaluationId): Evaluation {
+    const evaluation = this.latest?.computations.evaluations.get(id);
+    if (!evaluation) throw new Error(`The latest run has no evaluation ${id}.`);
+    return evaluation;
+  }
+
+  /** The text of each cell and file that the latest run ran, by the name that its spans use. */
+  get sources(): ReadonlyMap<string, string> {
+    return this.latest?.python.sources ?? new Map();
+  }
+
+  /** The files that the latest run wrote. They exist only here. */
+  get writtenFiles(): ReadonlyMap<string, Uint8Array> {
+    return this.latest?.python.files.written ?? new Map();
+  }
+}

@@ -1,0 +1,126 @@
+import type { Span } from "#ir/diagnostic.ts";
+import { type DType, float64 } from "#ir/dtype.ts";
+import { type Attributes, inferType, type Op, TypeFault } from "#ir/op.ts";
+import { cast } from "#ir/ops/conversions.ts";
+import { indexAxis } from "#ir/ops/indexing.ts";
+import { constant } from "#ir/ops/sources.ts";
+import { output } from "#ir/ops/storage.ts";
+import { constantOf } from "#ir/tensor.ts";
+import type { Type } from "#ir/type.ts";
+import { dataFileOf, isNumPyValue, toTensor } from "#libraries/numpy/interop.ts";
+import { describeTypeFault } from "#lower/passes/specialise.ts";
+import { intOf } from "#python/convert.ts";
+import { pyError, typeError } from "#python/errors.ts";
+import { currentRun, currentSpan, perRun } from "#python/run.ts";
+import {
+  objectType,
+  PyFloat,
+  PyList,
+  PyObject,
+  PyTuple,
+  PyType,
+  typeName,
+  type Value,
+} from "#python/values.ts";
+import type { MoosePlacement } from "./placements.ts";
+import type { VType } from "./vtypes.ts";
+
+/** operators.ts gives it its members. */
+export const expressionType = new PyType("Expression", [objectType], "pymoose.edsl.base");
+
+const counter = perRun(() => ({ next: 0 }));
+
+/** An op that the program has asked for. It enters a graph only if a result depends on it. */
+export class Expression extends PyObject {
+  type = expressionType;
+  /** Orders the ops as the program made them. */
+  readonly serial = counter().next++;
+  /** Set where Moose's type says more than ours, as it does of ciphertexts. */
+  declared?: VType;
+
+  constructor(
+    readonly op: Op,
+    readonly settings: Attributes,
+    readonly operands: readonly Expression[],
+    readonly placement: MoosePlacement,
+    readonly valueType: Type,
+    readonly at: Span,
+  ) {
+    super();
+  }
+
+  get dtype(): DType | undefined {
+    return this.valueType.kind === "tensor" ? this.valueType.dtype : undefined;
+  }
+}
+
+/** Infers the op's type now, so that a mismatch is raised at its own line. */
+export function record<A extends Attributes>(
+  op: Op<A>,
+  attributes: A,
+  given: readonly Expression[],
+  placement: MoosePlacement,
+  at = currentSpan(),
+): Expression {
+  // An output hands its value over and keeps none, so later ops read the value itself.
+  const operands = given.map((operand) => (operand.op === output ? operand.operands[0] : operand));
+  const types = operands.map(({ valueType }) => valueType);
+  try {
+    return new Expression(op, attributes, operands, placement, inferType(op, types, attributes), at);
+  } catch (error) {
+    if (!(error instanceof TypeFault)) throw error;
+    const suspects = operands.map((operand) => ({ type: operand.valueType, at: operand.at }));
+    const diagnostic = describeTypeFault(op, error, suspects, at);
+    throw pyError(op.name === indexAxis.name ? "IndexError" : "ValueError", diagnostic.message, diagnostic);
+  }
+}
+
+export function castTo(x: Expression, dtype: DType, placement: MoosePlacement, at?: Span): Expression {
+  return x.dtype === dtype ? x : record(cast, { dtype }, [x], placement, at);
+}
+
+export function isLiteral(value: Value): boolean {
+  const isSequence = value instanceof PyList || value instanceof PyTuple;
+  return isSequence || value instanceof PyFloat || intOf(value) !== undefined || isNumPyValue(value);
+}
+
+/** A number or array as a constant, of its own dtype by default. */
+export function literal(value: Value, placement: MoosePlacement, dtype?: DType): Expression {
+  const file = dataFileOf(value);
+  if (file !== undefined) {
+    currentRun().warn({
+      severity: "warning",
+      code: "data-in-constant",
+      message: `This constant comes from ${file}. Every host gets the whole graph, and so all of its values.`,
+      at: currentSpan(),
+      hint: "Pass private data as an Argument, or read it on its host with pm.load.",
+    });
+  }
+  if (dtype?.kind === "fixed")
+    return record(constant, { value: constantOf(toTensor(value, float64)), dtype }, [], placement);
+  const tensor = toTensor(value, dtype?.kind === "ring" ? undefined : dtype);
+  return castTo(
+    record(constant, { value: constantOf(tensor) }, [], placement),
+    dtype ?? tensor.dtype,
+    placement,
+  );
+}
+
+export function asExpression(value: Value, placement: MoosePlacement): Expression {
+  if (value instanceof Expression) return value;
+  if (isLiteral(value)) return literal(value, placement);
+  throw typeError(`expected a traced value, a number or an array, not ${typeName(value)}`);
+}
+
+/** Operands of one op. Numbers and arrays among them take the dtype of the traced ones, as in NumPy. */
+export function alikeOperands(values: readonly Value[], placement: MoosePlacement): Expression[] {
+  let dtype = values.find((value) => value instanceof Expression)?.dtype;
+  const literals = values.filter((value) => !(value instanceof Expression) && isLiteral(value));
+  const isWhole = dtype !== undefined && dtype.kind !== "float" && dtype.kind !== "fixed";
+  const promotes = isWhole && literals.some((value) => toTensor(value).dtype.kind === "float");
+  if (promotes) dtype = float64;
+  return values.map((value) => {
+    if (value instanceof Expression) return promotes ? castTo(value, float64, placement) : value;
+    return isLiteral(value) ? literal(value, placement, dtype) : asExpression(value, placement);
+  });
+}

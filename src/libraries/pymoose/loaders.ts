@@ -1,0 +1,25 @@
+import type { ModuleLoaders } from "#python/native.ts";
+
+const NAMES = [
+  "pymoose",
+  "pymoose.edsl",
+  "pymoose.edsl.base",
+  "pymoose.edsl.tracer",
+  "pymoose.elk_compiler",
+  "pymoose.logger",
+  "pymoose.runtime",
+  "pymoose.computation",
+  "pymoose.computation.computation",
+  "pymoose.computation.dtypes",
+  "pymoose.computation.operations",
+  "pymoose.computation.placements",
+  "pymoose.computation.types",
+  "pymoose.computation.utils",
+  "pymoose.computation.values",
+] as const;
+
+export type ModuleName = (typeof NAMES)[number];
+
+export const PYMOOSE_LOADERS: ModuleLoaders = Object.fromEntries(
+  NAMES.map((name) => [name, async () => (await import("./modules.ts")).MODULES[name]]),
+);

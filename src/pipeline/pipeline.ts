@@ -1,0 +1,234 @@
+import { totalCost } from "#analyse/cost.ts";
+import { compareResults, errorsByOp } from "#analyse/errors.ts";
+import { findFreeOps } from "#analyse/hints.ts";
+import { checkPrivacy } from "#analyse/privacy.ts";
+import { assess, buildShadow } from "#analyse/shadow.ts";
+import type { Diagnostic } from "#ir/diagnostic.ts";
+import { type Finding, type Graph, GraphError, type NodeId } from "#ir/graph.ts";
+import { constant } from "#ir/ops/sources.ts";
+import { scheduleRounds } from "#ir/rounds.ts";
+import type { Task } from "#ir/task.ts";
+import { constantOf, digest, type Tensor } from "#ir/tensor.ts";
+import { LOGICAL_PASSES, type Pass, PHYSICAL_PASSES, runPasses } from "#lower/passes/passes.ts";
+import { checkPlacements } from "#lower/placements.ts";
+import type { Width } from "#lower/ranges.ts";
+import type { Runtime } from "#runtime/runtime.ts";
+import { type Results, type Setting, Simulation } from "#simulate/simulation.ts";
+import type { Compiled, Evaluation, Stage } from "./evaluation.ts";
+import { locate, locating } from "./locate.ts";
+import { Memo } from "./memo.ts";
+
+/** What to run a computation on. */
+export interface Job {
+  readonly inputs: ReadonlyMap<NodeId, Tensor>;
+  readonly seed: number;
+  /** How often each graph has run in this program, by fingerprint, so that no two runs share a mask. */
+  readonly runs: Map<string, number>;
+  /** If not, its results come from the clear computation, and its costs from shapes alone. */
+  readonly simulates: boolean;
+}
+
+export interface Listener {
+  diagnose(diagnostic: Diagnostic): void;
+  /** Its graphs and costs are ready. */
+  compiled(): void;
+  progress(fraction: number): void;
+}
+
+/** A traced graph after the passes that need no data. */
+interface Checked {
+  readonly fingerprint: string;
+  readonly logical: Graph;
+  readonly hints: readonly Finding[];
+}
+
+type Remember = <Result extends Results>(kind: string, start: () => Task<Result>) => Task<Result>;
+
+/** A row, its edges, and its share of holdings and analyses. */
+const BYTES_PER_NODE = 80;
+
+function tensorBytes(tensors: Iterable<Tensor>): number {
+  let total = 0;
+  for (const { bytes } of tensors) total += bytes.length;
+  return total;
+}
+
+function graphBytes(graph: Graph, logical: Graph): number {
+  const constants = Array.from(
+    { length: logical.size },
+    (_, node) => logical.match(node, constant)?.value ?? [],
+  );
+  return graph.size * BYTES_PER_NODE + tensorBytes(new Set(constants.flat()));
+}
+
+function settingOf({ inputs, seed, runs }: Job, fingerprint: string): Setting {
+  const run = runs.get(fingerprint) ?? 0;
+  runs.set(fingerprint, run + 1);
+  return { inputs, seed: `${seed} ${fingerprint} ${run}` };
+}
+
+function hasKnownRanks(graph: Graph): boolean {
+  for (let node = 0; node < graph.size; node++) {
+    const type = graph.type(node);
+    if (type.kind === "tensor" && type.shape === null) return false;
+  }
+  return true;
+}
+
+/** A logical graph in: checked, lowered, simulated and analysed. Each step is remembered by content. */
+export class Pipeline {
+  private readonly memo = new Memo();
+  /** Of the latest run, which may be carrying on a simulation that an earlier one began. */
+  private progress?: Listener["progress"];
+
+  /** A caller that runs only once saves the hashing of inputs by not remembering runs. */
+  constructor(
+    readonly runtime: Runtime,
+    private readonly remembersRuns = true,
+  ) {}
+
+  /** Fills in the evaluation as far as it can go: without a job, up to its costs. Faults are `DiagnosticError`s. */
+  evaluate(evaluation: Evaluation, job: Job | undefined, listener: Listener): Task<void> {
+    return locating(evaluation.traced.spans, this.advance(evaluation, job, listener));
+  }
+
+  /** Gives back what only a superseded run could have wanted. */
+  settle(): void {
+    this.memo.dropUnfinished();
+    this.runtime.arena.trim();
+  }
+
+  private *advance(evaluation: Evaluation, job: Job | undefined, listener: Listener): Task<void> {
+    const { traced, ms } = evaluation;
+    const { runtime } = this;
+    const report = (findings: readonly Finding[]): void => {
+      for (const finding of findings) listener.diagnose(locate(finding, traced.spans));
+    };
+    function* timed<Result>(phase: keyof typeof ms, task: Task<Result>): Task<Result> {
+      const start = performance.now();
+      const result = yield* task;
+      ms[phase] += performance.now() - start;
+      return result;
+    }
+
+    const checked = yield* timed("lower", this.check(traced.graph));
+    const { fingerprint, logical } = checked;
+    report(checked.hints);
+    evaluation.stages = this.stages(traced.graph, LOGICAL_PASSES, "declared");
+    if (!hasKnownRanks(logical)) return;
+
+    const setting = job && settingOf(job, fingerprint);
+    const remember = this.runMemo(setting);
+    const shadow =
+      setting &&
+      (yield* timed(
+        "run",
+        this.memo.get(
+          `shadow ${fingerprint}`,
+          () => buildShadow(logical),
+          ({ clear }) => clear.size * BYTES_PER_NODE,
+        ),
+      ));
+    const clear =
+      shadow &&
+      (yield* timed(
+        "run",
+        remember("clear", () => assess(shadow, runtime, setting)),
+      ));
+    report(clear?.warnings ?? []);
+
+    const compiled = yield* timed("lower", this.compile(checked, clear?.width ?? "declared"));
+    const { physical, privacy, width } = compiled;
+    evaluation.stages = this.stages(traced.graph, [...LOGICAL_PASSES, ...PHYSICAL_PASSES], width);
+    evaluation.compiled = compiled;
+    evaluation.cost = yield* totalCost({ ...compiled, sizes: clear?.sizes }, traced.hosts);
+    const leak = privacy.findings.find(({ severity }) => severity === "error");
+    if (leak) throw new GraphError(leak);
+    report(privacy.findings);
+    if (!(setting && shadow && clear)) return;
+    if (!job.simulates) {
+      evaluation.outcome = { results: clear.results, sizes: clear.sizes };
+      return;
+    }
+
+    listener.compiled();
+    this.progress = listener.progress;
+    const run = yield* timed(
+      "run",
+      remember("secret", () => this.simulate(physical, setting)),
+    );
+    const { gaps, warnings } = compareResults(logical, run.results, clear.results);
+    report(warnings);
+    let errors: Float64Array | undefined;
+    evaluation.replay = () => Simulation.start(runtime, physical, setting);
+    evaluation.outcome = {
+      ...run,
+      maxError: [...gaps.values()].reduce((largest, gap) => Math.max(largest, gap), 0),
+      *errors() {
+        errors ??= yield* errorsByOp(shadow, physical, runtime, setting, traced.graph.size);
+        return errors;
+      },
+    };
+    // Rounding can make a secret comparison, and so a size, differ from the clear one.
+    if (run.sizes.size > 0)
+      evaluation.cost = yield* totalCost({ ...compiled, sizes: run.sizes }, traced.hosts);
+  }
+
+  private check(traced: Graph): Task<Checked> {
+    const fingerprint = traced.fingerprint();
+    const options = { runtime: this.runtime, width: "declared" } as const;
+    function* check(): Task<Checked> {
+      yield* checkPlacements(traced);
+      const logical = yield* runPasses(traced, LOGICAL_PASSES, options);
+      return { fingerprint, logical, hints: yield* findFreeOps(logical) };
+    }
+    return this.memo.get(`checked ${fingerprint}`, check, ({ logical }) => graphBytes(logical, logical));
+  }
+
+  private compile({ fingerprint, logical }: Checked, width: Width): Task<Compiled> {
+    const options = { runtime: this.runtime, width };
+    function* compile(): Task<Compiled> {
+      const physical = yield* runPasses(logical, PHYSICAL_PASSES, options);
+      return {
+        physical,
+        width,
+        rounds: yield* scheduleRounds(physical),
+        privacy: yield* checkPrivacy(logical, physical),
+      };
+    }
+    return this.memo.get(`${width} ${fingerprint}`, compile, ({ physical }) => graphBytes(physical, logical));
+  }
+
+  private *simulate(physical: Graph, setting: Setting): Task<Results> {
+    const simulation = yield* Simulation.start(this.runtime, physical, setting);
+    try {
+      for (const _pause of simulation.run()) {
+        this.progress?.(simulation.position / physical.size);
+        yield;
+      }
+      return { results: simulation.results, sizes: simulation.sizes };
+    } finally {
+      simulation.dispose();
+    }
+  }
+
+  private runMemo(setting: Setting | undefined): Remember {
+    if (!setting || !this.remembersRuns) return (_, start) => start();
+    const key = digest(
+      setting.seed,
+      ...[...setting.inputs].map(([node, tensor]) => ` ${node} ${constantOf(tensor).text}`),
+    );
+    return (kind, start) =>
+      this.memo.get(`${kind} ${key}`, start, ({ results }) => tensorBytes(results.values()));
+  }
+
+  private stages(traced: Graph, passes: readonly Pass[], width: Width): Stage[] {
+    const options = { runtime: this.runtime, width };
+    const first = { name: "trace", doc: "The graph as the program made it." };
+    return [first, ...passes].map(({ name, doc }, count) => ({
+      name,
+      doc,
+      graph: () => runPasses(traced, passes.slice(0, count), options),
+    }));
+  }
+}
