@@ -1,5 +1,6 @@
 import type { Diagnostic } from "#ir/diagnostic.ts";
 import type { Task } from "#ir/task.ts";
+import { MATPLOTLIB_LOADERS, sendFigures } from "#libraries/matplotlib/state.ts";
 import { numpyLoaders } from "#libraries/numpy/loaders.ts";
 import { PYMOOSE_LOADERS } from "#libraries/pymoose/loaders.ts";
 import { attachSession } from "#libraries/pymoose/session.ts";
@@ -8,6 +9,7 @@ import { Pipeline } from "#pipeline/pipeline.ts";
 import { Interpreter, type InterpreterOptions } from "#python/interpreter.ts";
 import { Runtime } from "#runtime/runtime.ts";
 import { Computations } from "./computations.ts";
+import { type Display, displayEnd } from "./display.ts";
 import type { EvaluationId, RunEvent, RunResult } from "./results.ts";
 
 export interface Program extends Pick<InterpreterOptions, "files" | "argv" | "directory" | "scriptPath"> {
@@ -18,6 +20,8 @@ export interface Program extends Pick<InterpreterOptions, "files" | "argv" | "di
   readonly simulate: boolean;
   /** Whether to do only what Python would, and so not trace the computations that are never called. */
   readonly skipsUncalled?: boolean;
+  /** Whether each cell also shows its last value and its figures, as in a notebook. */
+  readonly displays?: boolean;
 }
 
 /** A document in, results out. It lives as long as its worker, and remembers what one run can spare the next. */
@@ -51,7 +55,7 @@ export class Engine {
     const python = new Interpreter({
       ...program,
       argv: [program.scriptPath ?? "main.py", ...(program.argv ?? [])],
-      modules: { ...numpyLoaders(this.pipeline.runtime), ...PYMOOSE_LOADERS },
+      modules: { ...numpyLoaders(this.pipeline.runtime), ...PYMOOSE_LOADERS, ...MATPLOTLIB_LOADERS },
       stdout: printer("stdout"),
       stderr: printer("stderr"),
       warn: diagnose,
@@ -63,11 +67,19 @@ export class Engine {
     });
     attachSession(python, computations);
     this.latest = { python, computations };
+    const show = (display: Display): void => listen({ kind: "display", display });
+    if (program.displays) sendFigures(python, (figure) => show({ kind: "figure", figure }));
 
     let status = 0;
     for (const { id, source } of program.cells) {
       cell = id;
-      const completion = yield* python.run({ id, text: source });
+      listen({ kind: "cell", cell });
+      const ran = yield* python.run({ id, text: source });
+      const completion =
+        ran.kind === "done" && program.displays
+          ? yield* python.perform(displayEnd(source, ran.value, show))
+          : ran;
+      if (completion.kind !== "error") listen({ kind: "cell-end", cell });
       if (completion.kind === "done") continue;
       if (completion.kind === "error") diagnose(completion.diagnostic);
       status = completion.kind === "exit" ? completion.status : 1;

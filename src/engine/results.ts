@@ -1,6 +1,7 @@
 // What a run tells its caller. All of it is plain data, so it can leave a worker.
 import type { Cost } from "#analyse/cost.ts";
 import type { Diagnostic, Span } from "#ir/diagnostic.ts";
+import type { Display } from "./display.ts";
 
 /** Stands for an evaluation in later questions to the engine. Never reused. */
 export type EvaluationId = number;
@@ -23,6 +24,11 @@ export interface EvaluationSummary {
 }
 
 export type RunEvent =
+  /** A cell starts, or has run to its end without an error. */
+  | { readonly kind: "cell"; readonly cell: string }
+  | { readonly kind: "cell-end"; readonly cell: string }
+  /** Belongs to the cell that last started. */
+  | { readonly kind: "display"; readonly display: Display }
   /** `cell` is the one that was running. */
   | {
       readonly kind: "print";

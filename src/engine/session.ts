@@ -1,3 +1,5 @@
+import type { Cell } from "#formats/notebook.ts";
+import { programOf } from "#formats/notebook-program.ts";
 import { type Driver, drive } from "#ir/task.ts";
 import type { Evaluation } from "#pipeline/evaluation.ts";
 import type { FileSystem } from "#python/files.ts";
@@ -10,7 +12,7 @@ const BATCH_MS = 50;
 export interface SessionRequest {
   /** Repeated in every batch of this run. */
   readonly run: number;
-  readonly cells: readonly { readonly id: string; readonly source: string }[];
+  readonly cells: readonly Cell[];
   readonly seed: number;
   /** Evaluations of earlier runs that are still on screen. */
   readonly keep: readonly EvaluationId[];
@@ -66,13 +68,15 @@ export class Session {
     return evaluation;
   }
 
-  private async perform({ run, cells, seed, keep }: SessionRequest, signal: AbortSignal): Promise<void> {
+  private async perform(request: SessionRequest, signal: AbortSignal): Promise<void> {
+    const { run, seed, keep } = request;
     // Edits that queued up behind the last run supersede this one before it costs anything.
     await this.pause();
     signal.throwIfAborted();
     this.evaluations = new Map([...this.evaluations].filter(([id]) => keep.includes(id)));
 
-    let events: RunEvent[] = [];
+    const { cells, notices } = programOf(request);
+    let events = notices.map((diagnostic): RunEvent => ({ kind: "diagnostic", diagnostic }));
     let due = performance.now() + BATCH_MS;
     const flush = (status?: number): void => {
       this.report({ run, events, status });
@@ -94,7 +98,7 @@ export class Session {
     };
 
     const task = this.engine.run(
-      { cells, seed, files: folderOf(this.files), argv: [], simulate: true },
+      { cells, seed, files: folderOf(this.files), simulate: true, displays: true },
       listen,
     );
     flush((await drive(task, { pause, signal })).status);

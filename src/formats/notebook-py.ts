@@ -4,7 +4,7 @@ import { commentOutMagics, LEXEME } from "./notebook-program.ts";
 
 const MARKER = /^# ?%%(?![\w%])/;
 const KIND = /\[(markdown|md|raw)\]/;
-const SEED_LINE = /^# placemat: seed=(\d{1,15})\n*$(?![^])/m;
+const SEED_LINE = /(?<=^|\n)# placemat: seed=(\d{1,15})\n*$/;
 
 export function readPy(script: string): Notebook {
   const seed = SEED_LINE.exec(script);

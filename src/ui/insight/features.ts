@@ -1,0 +1,6 @@
+import type { EditorFeature } from "../editor/feature.ts";
+import { linkSelection } from "../editor/link-selection.ts";
+import { underlineProblems } from "../editor/underline-problems.ts";
+
+/** What each code cell's editor shows of a run. This loads with Monaco, after the first graph. */
+export const EDITOR_FEATURES: readonly EditorFeature[] = [underlineProblems, linkSelection];
