@@ -1,10 +1,26 @@
 import type { Task } from "#ir/task.ts";
 import { invoke, invokeMember, isMethod } from "./calls.ts";
 import { isRaised, type PyException, pyError, typeError, unsupported } from "./errors.ts";
-import { BoundMethod, classMethodType, MethodWrapper, NativeFunction, PyProperty } from "./functions.ts";
+import {
+  BoundMethod,
+  classMethodType,
+  MethodWrapper,
+  NativeFunction,
+  PyFunction,
+  PyProperty,
+} from "./functions.ts";
 import { isTask, type Outcome, settle } from "./outcome.ts";
 import { hasUpstream } from "./upstream.ts";
-import { objectType, PyModule, PyObject, PyType, typeName, typeOf, type Value } from "./values.ts";
+import {
+  type Namespace,
+  objectType,
+  PyModule,
+  PyObject,
+  PyType,
+  typeName,
+  typeOf,
+  type Value,
+} from "./values.ts";
 
 export function getAttribute(owner: Value, name: string): Task<Value> {
   return settle(readAttribute(owner, name));
@@ -117,7 +133,7 @@ export function writeOrdinary(owner: Value, name: string, value: Value | undefin
     owner.define(name, value);
     return null;
   }
-  const attributes = owner instanceof PyObject ? owner.attributes : undefined;
+  const attributes = ownAttributes(owner);
   if (!attributes || (type.slots && !type.slots.has(name))) {
     if (member === undefined) throw missingAttribute(owner, name);
     throw pyError("AttributeError", `'${typeName(owner)}' object attribute '${name}' is read-only`);
@@ -125,6 +141,12 @@ export function writeOrdinary(owner: Value, name: string, value: Value | undefin
   if (value !== undefined) attributes.set(name, value);
   else if (!attributes.delete(name)) throw missingAttribute(owner, name);
   return null;
+}
+
+/** An object's `__dict__`. A function gets one only when it is needed. */
+export function ownAttributes(owner: Value): Namespace | undefined {
+  if (owner instanceof PyFunction) owner.attributes ??= new Map();
+  return owner instanceof PyObject ? owner.attributes : undefined;
 }
 
 export function writeProperty(

@@ -11,6 +11,8 @@ import { dictType, type Namespace, PyObject, type Value } from "./values.ts";
 export class PyDict extends PyObject {
   type = dictType;
   private otherKeys: Map<number, Value[]> | undefined;
+  /** The keys in order, kept through a run of `popLast` calls, as a `Map` cannot be read from its end. */
+  private order: Value[] | undefined;
 
   /** Read `entries` freely, but write through `set`. A namespace given here is shared, not copied. */
   constructor(readonly entries: Map<Value, Value> = new Map()) {
@@ -34,6 +36,7 @@ export class PyDict extends PyObject {
   }
 
   set(key: Value, value: Value): void {
+    this.order = undefined;
     this.entries.set(this.isDirect(key) ? key : (this.storedKey(key, true) as Value), value);
   }
 
@@ -50,6 +53,12 @@ export class PyDict extends PyObject {
       else this.otherKeys.delete(slot);
     }
     return value;
+  }
+
+  popLast(): [Value, Value] | undefined {
+    if (this.order?.length !== this.size) this.order = [...this.entries.keys()];
+    const key = this.order.pop();
+    return key === undefined ? undefined : [key, this.delete(key) as Value];
   }
 
   clear(): void {

@@ -22,7 +22,7 @@ function upperHalf(value: number): number {
 }
 
 /** What rounding takes from `a * b` (Dekker's product). */
-export function productError(a: number, b: number): number {
+function productError(a: number, b: number): number {
   const aHigh = upperHalf(a);
   const bHigh = upperHalf(b);
   return aHigh * bHigh - a * b + aHigh * (b - bHigh) + (a - aHigh) * bHigh + (a - aHigh) * (b - bHigh);
@@ -99,4 +99,21 @@ export function power(base: number, exponent: number): number {
   if (!isModerate(Math.abs(rough)) || !isModerate(Math.abs(base)) || !isModerate(Math.abs(exponent)))
     return rough;
   return Math.sign(rough) * roundedExponential(multiply(logarithm(Math.abs(base)), [exponent, 0]));
+}
+
+/** The length of a vector. */
+export function hypotenuse(coordinates: readonly number[]): number {
+  const squares = coordinates.reduce<Wide>((total, x) => add(total, multiply([x, 0], [x, 0])), [0, 0]);
+  if (!isModerate(squares[0])) return Math.hypot(...coordinates);
+  const rough = Math.sqrt(squares[0]);
+  return rough + add(squares, multiply([rough, 0], [-rough, 0]))[0] / (2 * rough);
+}
+
+/** The dot product of two vectors, rounded once. */
+export function dotProduct(left: readonly number[], right: readonly number[]): number {
+  const [precise] = left.reduce<Wide>(
+    (total, x, index) => add(total, multiply([x, 0], [right[index], 0])),
+    [0, 0],
+  );
+  return Number.isNaN(precise) ? left.reduce((total, x, index) => total + x * right[index], 0) : precise;
 }

@@ -88,7 +88,8 @@ export class Files {
     this.removed.add(key);
   }
 
-  private key(path: string): string {
+  /** A path as the embedder knows it. */
+  key(path: string): string {
     const absolute = normalisePath(path.startsWith("/") ? path : `${this.directory}/${path}`);
     const inside = this.directory.replace(/\/?$/, "/");
     if (`${absolute}/`.startsWith(inside)) return absolute.slice(inside.length);

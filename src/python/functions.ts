@@ -51,6 +51,8 @@ export class PyFunction extends PyObject {
   qualifiedName: string;
   /** By parameter name and `return`. Under `from __future__ import annotations`, functions that compute them. */
   annotations: Namespace | undefined;
+  /** What the program has assigned to `__doc__` and the like. */
+  overrides: Namespace | undefined;
 
   constructor(
     readonly code: Code,

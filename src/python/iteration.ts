@@ -1,7 +1,9 @@
 import type { Task } from "#ir/task.ts";
-import { invokeSpecial } from "./calls.ts";
+import { callMethod, invokeSpecial } from "./calls.ts";
+import { PyDict } from "./dict.ts";
 import { type ExceptionName, isRaised, typeError } from "./errors.ts";
 import { checkItems } from "./limits.ts";
+import { getItem } from "./operators.ts";
 import { andThen, isTask, type Outcome, settle } from "./outcome.ts";
 import { currentRun } from "./run.ts";
 import {
@@ -177,4 +179,16 @@ export function* mapItems<Result>(
   const keep = (result: Result): void => checkItems(results.push(result));
   yield* forEach(iterable, (item) => andThen(transform(item), keep));
   return results;
+}
+
+/** Visits the keys and values of a `dict`, or of anything with `keys` and `__getitem__`. */
+export function forEachEntry(mapping: Value, visit: (key: Value, value: Value) => void): Outcome<null> {
+  if (mapping instanceof PyDict) {
+    for (const [key, value] of mapping.entries) visit(key, value);
+    return null;
+  }
+  if (!typeOf(mapping).lookup("keys")) throw typeError(`'${typeName(mapping)}' object is not a mapping`);
+  const visitKey = (key: Value): Outcome<void> =>
+    andThen(getItem(mapping, key), (value) => void visit(key, value));
+  return andThen(callMethod(mapping, "keys"), (keys) => andThen(forEach(keys, visitKey), () => null));
 }

@@ -203,13 +203,13 @@ export function isNegative(value: number): boolean {
   return value < 0 || Object.is(value, -0);
 }
 
-function floatModulo(a: number, b: number): number {
+export function floatModulo(a: number, b: number): number {
   const rest = a % b;
   if (rest === 0) return b < 0 ? -0 : 0;
   return rest < 0 !== b < 0 ? rest + b : rest;
 }
 
-function floatFloorDivide(a: number, b: number): number {
+export function floatFloorDivide(a: number, b: number): number {
   const rest = a % b;
   const quotient = (a - rest) / b - Number(rest !== 0 && rest < 0 !== b < 0);
   return quotient === 0 ? 0 * (a / b) : Math.round(quotient);

@@ -14,6 +14,8 @@ export interface Run {
   readonly modules: Namespace;
   readonly loaders: ModuleLoaders;
   readonly files: Files;
+  /** The text of each cell and file that has run, by source id. */
+  readonly sources: Map<string, string>;
   readonly argv: readonly string[];
   readonly seed: number;
   write(stream: "stdout" | "stderr", text: string): void;

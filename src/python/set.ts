@@ -33,10 +33,12 @@ export class PySet extends PyObject {
     return set;
   }
 
+  *members(): Generator<Value, undefined> {
+    for (const entry of this.table) if (entry) yield entry.key;
+  }
+
   values(): Value[] {
-    const keys: Value[] = [];
-    for (const entry of this.table) if (entry) keys.push(entry.key);
-    return keys;
+    return [...this.members()];
   }
 
   has(key: Value): boolean {

@@ -1,0 +1,232 @@
+import { DiagnosticError, LimitError, type Span } from "#ir/diagnostic.ts";
+import type { Task } from "#ir/task.ts";
+import { NO_REGISTER, Op } from "../compile/bytecode.ts";
+import { isRaised, PyException, pyError, Traceback, unsupported } from "../errors.ts";
+import { limitExceeded, MAX_NESTING } from "../limits.ts";
+import type { Value } from "../values.ts";
+import { execute } from "./execute.ts";
+import { Frame, NativeFrame } from "./frame.ts";
+import { callerNotes } from "./report.ts";
+
+/** Steps between chances to pause: well under a millisecond of plain Python. */
+const SLICE = 1000;
+/** Each level of `complete` takes JavaScript stack. */
+const MAX_COMPLETIONS = 60;
+
+function tooDeep(): PyException {
+  return pyError("RecursionError", "maximum recursion depth exceeded");
+}
+
+/** The stack of frames, and the loop that runs whichever is on top. */
+export class Machine {
+  top: Frame | NativeFrame | undefined = undefined;
+  recursionLimit = 1000;
+  /** Steps left before the next chance to pause. */
+  fuel = SLICE;
+  /** Where to report a fault when none of the user's code is running. */
+  fallbackSpan: Span = { source: "", start: 0, end: 0 };
+  private steps = 0;
+  private completions = 0;
+  /** An exception on its way to the top frame. */
+  private failure: unknown = undefined;
+
+  constructor(private readonly maxSteps: number) {}
+
+  /** Counts steps of a built-in's work, and says whether it is time to `yield`. */
+  tick(steps = 1): boolean {
+    this.fuel -= steps;
+    return this.fuel <= 0;
+  }
+
+  *userFrames(): Generator<Frame> {
+    for (let frame = this.top; frame; frame = frame.parent)
+      if (frame instanceof Frame && !frame.code.isLibrary) yield frame;
+  }
+
+  span(): Span {
+    let frame = this.top;
+    while (frame && !(frame instanceof Frame && !frame.code.isLibrary)) frame = frame.parent;
+    return frame ? frame.code.instructions[frame.position].at : this.fallbackSpan;
+  }
+
+  /** The exception that the innermost `except` or `finally` is dealing with. */
+  handled(): PyException | undefined {
+    for (let frame = this.top; frame; frame = frame.parent) {
+      if (!(frame instanceof Frame)) continue;
+      const { handling } = frame.code.instructions[frame.position];
+      if (handling !== NO_REGISTER) return frame.registers[handling] as PyException;
+    }
+    return undefined;
+  }
+
+  push(frame: Frame): void {
+    const parent = this.top as Frame | NativeFrame;
+    frame.depth = frame.code.isInline ? parent.depth : parent.depth + 1;
+    if (frame.depth > this.recursionLimit) {
+      if (frame.generator) frame.generator.state = "finished";
+      throw tooDeep();
+    }
+    if (frame.generator) frame.generator.state = "running";
+    frame.nesting = 0;
+    frame.parent = parent;
+    this.top = frame;
+  }
+
+  pushTask(task: Task<unknown>): NativeFrame {
+    const frame = new NativeFrame(task);
+    frame.parent = this.top;
+    frame.depth = this.top?.depth ?? 0;
+    frame.nesting = (this.top?.nesting ?? 0) + 1;
+    if (frame.nesting > MAX_NESTING) throw tooDeep();
+    this.top = frame;
+    return frame;
+  }
+
+  // A native hands control to a new frame by pushing it and yielding. `drive` resumes it with that frame's result.
+
+  *enter(frame: Frame): Task<Value> {
+    this.push(frame);
+    return (yield) as Value;
+  }
+
+  *raiseIn(frame: Frame, exception: PyException): Task<Value> {
+    this.push(frame);
+    this.failure = exception;
+    return (yield) as Value;
+  }
+
+  *nest<Result>(task: Task<Result>): Task<Result> {
+    this.pushTask(task);
+    return (yield) as Result;
+  }
+
+  /** Runs a task to its end here and now, passing up its chances to pause. */
+  complete<Result>(task: Task<Result>): Result {
+    if (this.completions >= MAX_COMPLETIONS) throw tooDeep();
+    this.completions++;
+    let wouldHavePaused = false;
+    try {
+      const driver = this.drive(task);
+      let step = driver.next();
+      while (!step.done) {
+        wouldHavePaused = true;
+        step = step.value
+          ? driver.throw(unsupported("A first import from inside this special method"))
+          : driver.next();
+      }
+      return step.value;
+    } finally {
+      this.completions--;
+      if (wouldHavePaused) this.fuel = Math.min(this.fuel, 0);
+    }
+  }
+
+  /** Runs a task, and all the Python that it calls. */
+  *drive<Result>(task: Task<Result>): Task<Result> {
+    const root = this.pushTask(task);
+    try {
+      for (;;) {
+        const frame = this.top as Frame | NativeFrame;
+        const { failure } = this;
+        this.failure = undefined;
+        if (frame instanceof Frame) {
+          try {
+            if (failure !== undefined) this.unwind(frame, failure);
+            else if (this.fuel > 0) execute(this, frame);
+            else yield this.refuel();
+          } catch (error) {
+            this.failure = this.classify(error);
+          }
+          continue;
+        }
+        let step: ReturnType<Task<unknown>["next"]>;
+        try {
+          step = failure === undefined ? frame.task.next(frame.received) : frame.task.throw(failure);
+        } catch (error) {
+          const classified = this.classify(error);
+          this.top = frame.parent;
+          if (frame === root) throw classified;
+          this.failure = classified;
+          continue;
+        }
+        if (step.done) {
+          this.top = frame.parent;
+          if (frame === root) return step.value as Result;
+          this.top?.receive(step.value);
+        } else if (this.top === frame) {
+          try {
+            this.refuel();
+            frame.receive(yield step.value);
+          } catch (error) {
+            this.failure = error;
+          }
+        }
+      }
+    } finally {
+      // When the run is abandoned, natives still get to release what they hold.
+      for (; this.top && this.top !== root.parent; this.top = this.top.parent) {
+        if (this.top instanceof NativeFrame) this.top.task.return(undefined);
+      }
+    }
+  }
+
+  private refuel(): undefined {
+    this.steps += SLICE - this.fuel;
+    this.fuel = SLICE;
+    if (this.steps > this.maxSteps) throw limitExceeded("The program was stopped at", this.maxSteps, "steps");
+    return undefined;
+  }
+
+  /** Sends an exception to the frame's handler, or else pops the frame and passes it on. */
+  private unwind(frame: Frame, error: unknown): void {
+    const { op, at, handler, handling } = frame.code.instructions[frame.position];
+    this.failure = error;
+    if (error instanceof PyException) {
+      const { isLibrary, isInline, name } = frame.code;
+      if (op !== Op.Reraise && !isLibrary)
+        error.traceback = new Traceback(at, isInline ? "" : name, error.traceback);
+      const handled = handling === NO_REGISTER ? undefined : (frame.registers[handling] as PyException);
+      if (handled && handled !== error && handled.context !== error) error.context ??= handled;
+      if (handler) {
+        frame.registers[handler.register] = error;
+        frame.position = handler.label.position;
+        this.failure = undefined;
+        return;
+      }
+    }
+    this.top = frame.parent;
+    if (!frame.generator) return;
+    frame.generator.state = "finished";
+    if (isRaised(error, "StopIteration")) {
+      const replacement = pyError("RuntimeError", "generator raised StopIteration");
+      this.failure = Object.assign(replacement, { cause: error, traceback: error.traceback });
+    }
+  }
+
+  /** Makes whatever was thrown a Python exception, or a diagnostic at the current line that no `except` can catch. */
+  private classify(error: unknown): PyException | DiagnosticError {
+    if (error instanceof PyException || error instanceof DiagnosticError) return error;
+    if (error instanceof RangeError && error.message.includes("call stack")) return tooDeep();
+    const callers = [...this.userFrames()].map(({ code, position }) => ({
+      at: code.instructions[position].at,
+      functionName: code.isInline ? "" : code.name,
+    }));
+    const place = { severity: "error", at: this.span(), notes: callerNotes(callers) } as const;
+    if (error instanceof LimitError)
+      return new DiagnosticError({ ...place, code: "limit", message: error.message });
+    if (error instanceof RangeError && /length|size|allocation/.test(error.message)) {
+      return new DiagnosticError({
+        ...place,
+        code: "limit",
+        message: `This value is too large (${error.message}).`,
+      });
+    }
+    const fault = new DiagnosticError({
+      ...place,
+      code: "internal-error",
+      message: `Placemat failed while evaluating this: ${String(error)}`,
+      hint: "The fault is in Placemat, not in your program.",
+    });
+    return Object.assign(fault, { cause: error });
+  }
+}

@@ -1,0 +1,152 @@
+/** The one place that knows py-ast's quirks. Trees that leave here have exact spans and Python values for literals. */
+import {
+  type ASTNode,
+  type Constant,
+  type ExprNode,
+  type Module,
+  PyComplex as ParsedComplex,
+  parse,
+} from "py-ast";
+import { DiagnosticError, type Span } from "#ir/diagnostic.ts";
+import { Ellipsis, PyBytes, PyComplex, PyFloat, type Value } from "../values.ts";
+import { explainSyntaxError, syntaxError } from "./syntax-errors.ts";
+
+/** A cell or a file. Its `id` is the `source` of its spans. */
+export interface Source {
+  readonly id: string;
+  readonly text: string;
+}
+
+type Annotated = ASTNode & { span: Span; literal: Value };
+
+export function spanOf(node: ASTNode): Span {
+  return (node as Annotated).span;
+}
+
+export function literalOf(node: Constant): Value {
+  return (node as ASTNode as Annotated).literal;
+}
+
+/** Gives a node made by the compiler the place of another. */
+export function placed<Node extends ASTNode>(node: Node, at: Span): Node {
+  return Object.assign(node, { span: at });
+}
+
+export function childrenOf(node: ASTNode): ASTNode[] {
+  const children: ASTNode[] = [];
+  if (node.nodeType === "Constant" || node.nodeType === "Name") return children;
+  for (const field of Object.values(node)) {
+    if (Array.isArray(field)) {
+      for (const item of field) if (item?.nodeType) children.push(item);
+    } else if (field?.nodeType) children.push(field);
+  }
+  return children;
+}
+
+/** Turns py-ast's lines and UTF-8 columns into UTF-16 offsets. */
+class Positions {
+  private readonly lineStarts: number[];
+  private readonly isAscii: boolean;
+  /** The last answer, from which a later column of the same line is counted. */
+  private cursor = { line: -1, column: 0, offset: 0 };
+
+  constructor(
+    private readonly text: string,
+    /** Where in the whole source `text` begins. */
+    private readonly base: number,
+  ) {
+    const breaks = [...text.matchAll(/\r\n?|\n/g)].map((match) => match.index + match[0].length);
+    this.lineStarts = [Number(text.startsWith("\ufeff")), ...breaks];
+    this.isAscii = !/\P{ASCII}/u.test(text);
+  }
+
+  offset(line: number, column: number): number {
+    const lineStart = this.lineStarts[line - 1] ?? this.text.length;
+    if (this.isAscii) return this.base + Math.min(lineStart + column, this.text.length);
+    if (this.cursor.line !== line) this.cursor = { line, column: 0, offset: lineStart };
+    const { cursor } = this;
+    while (cursor.column > column) cursor.column -= utf8Length(this.text.charCodeAt(--cursor.offset));
+    while (cursor.column < column && cursor.offset < this.text.length) {
+      cursor.column += utf8Length(this.text.charCodeAt(cursor.offset++));
+    }
+    return this.base + cursor.offset;
+  }
+}
+
+/** Each half of a surrogate pair counts as two of the pair's four bytes. */
+function utf8Length(unit: number): number {
+  if (unit < 0x80) return 1;
+  return unit < 0x800 || (unit >= 0xd800 && unit < 0xe000) ? 2 : 3;
+}
+
+/** Throws a `DiagnosticError` for bad syntax. */
+export function parseSource(source: Source): Module {
+  const positions = new Positions(source.text, 0);
+  let tree: Module;
+  try {
+    tree = parse(source.text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
+  } catch (error) {
+    if (error instanceof RangeError) throw error;
+    const locate = (line: number, column: number): number => positions.offset(line, column);
+    throw new DiagnosticError(explainSyntaxError(source, error as Error, locate));
+  }
+  annotate(tree, source, positions, { source: source.id, start: 0, end: source.text.length });
+  return tree;
+}
+
+function annotate(node: ASTNode, source: Source, positions: Positions, outer: Span): void {
+  const { lineno, col_offset: column = 0, end_lineno: endLine, end_col_offset: endColumn = 0 } = node;
+  let span = outer;
+  if (lineno !== undefined && node.nodeType !== "Module") {
+    const start = positions.offset(lineno, column);
+    span = {
+      source: source.id,
+      start,
+      end: endLine === undefined ? start : positions.offset(endLine, endColumn),
+    };
+  }
+  placed(node, span);
+  if (node.nodeType === "Constant") (node as Annotated).literal = literal(node as Constant, source, span);
+  if (node.nodeType === "JoinedStr") annotateTemplate(node as Template, source, positions);
+  else for (const child of childrenOf(node)) annotate(child, source, positions, span);
+}
+
+type Template = Extract<ExprNode, { nodeType: "JoinedStr" }>;
+
+/** py-ast places an expression inside an f-string relative to that expression's own first character. */
+function annotateTemplate(template: Template, source: Source, positions: Positions): void {
+  const whole = spanOf(template);
+  for (const part of template.values) {
+    if (part.nodeType !== "FormattedValue") {
+      Object.assign(placed(part, whole), { literal: (part as Constant).value });
+      continue;
+    }
+    const start = positions.offset(part.lineno, part.col_offset);
+    const end = positions.offset(part.end_lineno ?? part.lineno, part.end_col_offset ?? 0);
+    placed(part, { source: source.id, start, end });
+    const field = source.text.slice(start + 1, end);
+    const text = field.trimStart();
+    annotate(part.value, source, new Positions(text, end - text.length), spanOf(part));
+    if (part.format_spec)
+      annotateTemplate(placed(part.format_spec as Template, spanOf(part)), source, positions);
+  }
+}
+
+function literal(node: Constant, source: Source, at: Span): Value {
+  const value: unknown = node.value;
+  const text = source.text.slice(at.start, at.end);
+  if (value instanceof ParsedComplex) return new PyComplex(value.real, value.imag);
+  if (typeof value === "number" && /^(?!0x).*[.e]/i.test(text)) return new PyFloat(value);
+  if (typeof value === "number" && /^0[\d_]*[1-9]/.test(text)) {
+    throw syntaxError(
+      "leading zeros in decimal integer literals are not permitted",
+      at,
+      "Write octal as 0o17.",
+    );
+  }
+  if (typeof value !== "string") return value as Value;
+  if (node.quote_style === undefined && value === "...") return Ellipsis;
+  if (!/^r?b/i.test(text)) return value;
+  if (/\P{ASCII}/u.test(text)) throw syntaxError("bytes can only contain ASCII literal characters", at);
+  return new PyBytes(Uint8Array.from(value, (character) => character.charCodeAt(0)));
+}
