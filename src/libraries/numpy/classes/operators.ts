@@ -1,0 +1,103 @@
+/** Python's operators on arrays and NumPy scalars. */
+import type { Task } from "#ir/task.ts";
+import { itemsOf, stringOf } from "#python/convert.ts";
+import type { NativeBody } from "#python/functions.ts";
+import { NotImplemented, PyComplex, PyObject, PyRange, type Value } from "#python/values.ts";
+import { weakType } from "../core/coerce.ts";
+import type { Routines } from "../core/define.ts";
+import { NDArray } from "../core/ndarray.ts";
+import { isScalar, unwrap } from "../core/scalars.ts";
+import { divmod, equality } from "../routines/numerics.ts";
+import * as table from "../ufuncs/table.ts";
+import { apply, applyToScalars, type Ufunc } from "../ufuncs/ufunc.ts";
+
+const ARITHMETIC = {
+  add: table.add,
+  sub: table.subtract,
+  mul: table.multiply,
+  truediv: table.divide,
+  floordiv: table.floorDivide,
+  mod: table.remainder,
+  pow: table.power,
+  lshift: table.leftShift,
+  rshift: table.rightShift,
+  and: table.bitwiseAnd,
+  or: table.bitwiseOr,
+  xor: table.bitwiseXor,
+};
+
+const COMPARISONS = {
+  lt: table.less,
+  le: table.lessEqual,
+  gt: table.greater,
+  ge: table.greaterEqual,
+  eq: table.equal,
+  ne: table.notEqual,
+};
+
+const UNARY = { neg: table.negative, pos: table.positive, abs: table.absolute, invert: table.invert };
+
+/** Whether NumPy should take an operand, rather than let it try its own reflected method. */
+export function isOperand(own: Value, other: Value): boolean {
+  if (other instanceof NDArray || isScalar(other) || !(other instanceof PyObject)) return true;
+  if (weakType(other) || itemsOf(other) || other instanceof PyRange || other instanceof PyComplex)
+    return true;
+  if (stringOf(other) !== undefined || other.type.lookup("__array__")) return true;
+  return (
+    own instanceof NDArray &&
+    own.dtype.kind === "O" &&
+    other.type.lookup("__array_ufunc__") !== null &&
+    isClassOfPython(other)
+  );
+}
+
+/** Objects of other native libraries, such as traced values, never become elements. */
+function isClassOfPython({ type }: PyObject): boolean {
+  return type.isMutable || ["fractions", "decimal", "builtins"].includes(type.module);
+}
+
+function* unwrapped(task: Task<NDArray>): Task<Value> {
+  return unwrap(yield* task);
+}
+
+function binary(ufunc: Ufunc, isReflected: boolean): NativeBody {
+  const isEquality = ufunc === table.equal || ufunc === table.notEqual;
+  return (own, other) => {
+    const left = isReflected ? other : own;
+    const right = isReflected ? own : other;
+    if (!(own instanceof NDArray)) {
+      const quick = applyToScalars(ufunc, left, right, true);
+      if (quick !== undefined) return quick;
+      // Text and lists repeat when multiplied by an integer.
+      if (ufunc === table.multiply && (typeof other === "string" || itemsOf(other))) return NotImplemented;
+    }
+    if (!isOperand(own, other) || (other === null && !isEquality)) return NotImplemented;
+    return unwrapped(isEquality ? equality(ufunc, left, right) : apply(ufunc, [left, right]));
+  };
+}
+
+function each(
+  ufuncs: Readonly<Record<string, Ufunc>>,
+  prefix: string,
+  body: (ufunc: Ufunc) => NativeBody,
+): Routines {
+  return Object.fromEntries(
+    Object.entries(ufuncs).map(([stem, ufunc]) => [`__${prefix}${stem}__`, body(ufunc)]),
+  );
+}
+
+export const operatorMethods: Routines = {
+  ...each({ ...ARITHMETIC, ...COMPARISONS }, "", (ufunc) => binary(ufunc, false)),
+  ...each(ARITHMETIC, "r", (ufunc) => binary(ufunc, true)),
+  ...each(
+    UNARY,
+    "",
+    (ufunc) => (own) => applyToScalars(ufunc, own, own, true) ?? unwrapped(apply(ufunc, [own])),
+  ),
+  __divmod__: (own, other) => (isOperand(own, other) ? divmod(own, other) : NotImplemented),
+  __rdivmod__: (own, other) => (isOperand(own, other) ? divmod(other, own) : NotImplemented),
+};
+
+export const inPlaceMethods: Routines = each(ARITHMETIC, "i", (ufunc) => (own: NDArray, other) => {
+  return isOperand(own, other) ? apply(ufunc, [own, other], { out: own }) : NotImplemented;
+});

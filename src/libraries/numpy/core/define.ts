@@ -1,0 +1,72 @@
+/**
+ * Every NumPy routine is defined through here, which adds to the signatures of python/native.ts:
+ * - the annotations `array` and `dtype`, which convert as `np.asarray` and `np.dtype` do;
+ * - the default `!`, for a parameter that NumPy has and we refuse.
+ * It is also the one place where a result inherits the data file of the arguments.
+ */
+import { unsupported } from "#python/errors.ts";
+import type { NativeBody, NativeResult } from "#python/functions.ts";
+import { type ClassDefinition, implement } from "#python/native.ts";
+import { andThen } from "#python/outcome.ts";
+import type { PyType, Value } from "#python/values.ts";
+import { asArray } from "./coerce.ts";
+import { asDataType } from "./dtypes.ts";
+import { areMarksAbout, firstDataFile, markFrom } from "./provenance.ts";
+
+export type Routines = Readonly<Record<string, NativeBody>>;
+
+type Conversion = readonly [index: number, convert: (value: Value) => Value];
+
+function conversionsOf(signature: string, skipped: number): Conversion[] {
+  const [, name, list = ""] = /^(\w*)(?:\((.*)\))?$/s.exec(signature) as string[];
+  const parameters = list.split(/, (?=[\w*/])/).filter((text) => text !== "/" && text !== "*");
+  return parameters.flatMap((text, place): Conversion[] => {
+    const index = place + skipped;
+    const unlessNone = (convert: Conversion[1]): Conversion[1] =>
+      text.endsWith("=None") ? (value) => (value === null ? null : convert(value)) : convert;
+    if (text.includes(": array")) return [[index, unlessNone(asArray)]];
+    if (text.includes(": dtype")) return [[index, unlessNone(asDataType)]];
+    if (!text.endsWith("=!")) return [];
+    const refuse = (value: Value): Value => {
+      if (value === null) return null;
+      throw unsupported(`The argument '${text.slice(0, -2)}' of ${name}()`);
+    };
+    return [[index, refuse]];
+  });
+}
+
+/** A routine that returns nothing has written to its first argument, which then takes the mark. */
+function inheriting(file: string, written: Value, outcome: NativeResult): NativeResult {
+  return andThen<unknown, Value>(outcome, (result) => {
+    markFrom(file, (result ?? written) as Value);
+    return (result ?? null) as Value;
+  });
+}
+
+/** `skipped` is 1 for a method, whose signature leaves out `self`. */
+export function defineRoutine(signature: string, body: NativeBody, skipped = 0): [string, NativeBody] {
+  let conversions: Conversion[] | undefined;
+  const wrapped = (...args: Value[]): NativeResult => {
+    const file = areMarksAbout ? firstDataFile(args) : undefined;
+    conversions ??= conversionsOf(signature, skipped);
+    for (const [index, convert] of conversions)
+      if (args[index] !== undefined) args[index] = convert(args[index]);
+    return file === undefined ? body(...args) : inheriting(file, args[0], body(...args));
+  };
+  const plain = signature.replace(/: (array|dtype)\b/g, "").replaceAll("=!", "=?");
+  return [plain, Object.defineProperty(wrapped, "length", { value: body.length })];
+}
+
+export function defineRoutines(routines: Routines, skipped = 0): Routines {
+  return Object.fromEntries(
+    Object.entries(routines).map(([signature, body]) => defineRoutine(signature, body, skipped)),
+  );
+}
+
+/** `implement`, with methods defined as routines. */
+export function implementClass<Self extends Value>(type: PyType, definition: ClassDefinition<Self>): PyType {
+  return implement(type, {
+    ...definition,
+    methods: defineRoutines((definition.methods ?? {}) as Routines, 1),
+  });
+}

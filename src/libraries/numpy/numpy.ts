@@ -1,0 +1,96 @@
+/** The `numpy` module, and the small submodules that load with it. */
+import type { ModuleDefinition } from "#python/native.ts";
+import { PyFloat } from "#python/values.ts";
+import "./classes/array.ts";
+import "./classes/dtype.ts";
+import "./classes/scalars.ts";
+import { subscriptables } from "./classes/subscripts.ts";
+import "./classes/ufunc.ts";
+import { defineRoutines } from "./core/define.ts";
+import { ABSTRACT_TYPES, DTYPE_ALIASES, dataTypeType, NUMERIC_DTYPES } from "./core/dtypes.ts";
+import { arrayType } from "./core/ndarray.ts";
+import { BOOLS } from "./core/scalars.ts";
+import { axisErrorType } from "./core/views.ts";
+import { deferredFunctions } from "./deferred.ts";
+import { bitRoutines } from "./routines/bits.ts";
+import { creationRoutines } from "./routines/creation.ts";
+import { einsumRoutines } from "./routines/einsum.ts";
+import { functionalRoutines } from "./routines/functional.ts";
+import { histogramRoutines } from "./routines/histograms.ts";
+import { joiningRoutines } from "./routines/joining.ts";
+import { finfoType, iinfoType, limitRoutines } from "./routines/limits.ts";
+import { numericRoutines } from "./routines/numerics.ts";
+import { paddingRoutines } from "./routines/padding.ts";
+import { productRoutines } from "./routines/products.ts";
+import { reductionRoutines } from "./routines/reductions.ts";
+import { selectionRoutines } from "./routines/selection.ts";
+import { sequenceRoutines } from "./routines/sequences.ts";
+import { setRoutines } from "./routines/sets.ts";
+import { shapeRoutines, strideRoutines } from "./routines/shapes.ts";
+import { sortingRoutines } from "./routines/sorting.ts";
+import { statisticRoutines } from "./routines/statistics.ts";
+import { textRoutines } from "./text/routines.ts";
+import { UFUNCS } from "./ufuncs/table.ts";
+import { ufuncType } from "./ufuncs/ufunc.ts";
+import { upstreamNames } from "./upstream.ts";
+
+const CONSTANTS = { pi: Math.PI, e: Math.E, euler_gamma: 0.5772156649015329, inf: Infinity, nan: NaN };
+const CLASSES = [arrayType, dataTypeType, ufuncType, finfoType, iinfoType, ...ABSTRACT_TYPES];
+
+export const numpy: ModuleDefinition = {
+  doc: "Arrays of numbers, and routines on them.",
+  upstreamNames: upstreamNames("numpy"),
+  functions: {
+    ...deferredFunctions,
+    ...defineRoutines({
+      ...bitRoutines,
+      ...creationRoutines,
+      ...einsumRoutines,
+      ...functionalRoutines,
+      ...histogramRoutines,
+      ...joiningRoutines,
+      ...limitRoutines,
+      ...numericRoutines,
+      ...paddingRoutines,
+      ...productRoutines,
+      ...reductionRoutines,
+      ...selectionRoutines,
+      ...sequenceRoutines,
+      ...setRoutines,
+      ...shapeRoutines,
+      ...sortingRoutines,
+      ...statisticRoutines,
+      ...textRoutines,
+    }),
+  },
+  values: Object.fromEntries([
+    ...UFUNCS,
+    ...Object.entries({
+      ...subscriptables,
+      __version__: "2.5.4",
+      newaxis: null,
+      False_: BOOLS[0],
+      True_: BOOLS[1],
+    }),
+    ...Object.entries(CONSTANTS).map(([name, value]) => [name, new PyFloat(value)]),
+    ...Object.entries(DTYPE_ALIASES).map(([name, dtype]) => [name, dtype.scalarType]),
+    ...[...CLASSES, ...NUMERIC_DTYPES.map((dtype) => dtype.scalarType)].map((type) => [type.name, type]),
+  ]),
+};
+
+export const exceptions: ModuleDefinition = {
+  upstreamNames: upstreamNames("numpy.exceptions"),
+  values: { AxisError: axisErrorType },
+};
+
+export const lib: ModuleDefinition = { upstreamNames: upstreamNames("numpy.lib") };
+
+export const strideTricks: ModuleDefinition = {
+  upstreamNames: upstreamNames("numpy.lib.stride_tricks"),
+  functions: defineRoutines(strideRoutines),
+};
+
+export const typing: ModuleDefinition = {
+  upstreamNames: upstreamNames("numpy.typing"),
+  values: { NDArray: arrayType, ArrayLike: arrayType, DTypeLike: dataTypeType },
+};

@@ -1,0 +1,180 @@
+/** A ufunc's `reduce` and `accumulate`, on which sums, products and extremes are built. */
+import type { Op } from "#ir/op.ts";
+import * as reductions from "#ir/ops/reductions.ts";
+import type { Task } from "#ir/task.ts";
+import { valueError } from "#python/errors.ts";
+import type { Value } from "#python/values.ts";
+import { cast, toElement } from "../core/casts.ts";
+import { bool, type DataType, float64, int64, uint64 } from "../core/dtypes.ts";
+import { reportFaults, takeFaults } from "../core/faults.ts";
+import { isWorthHosting, onHost } from "../core/host.ts";
+import type { NDArray } from "../core/ndarray.ts";
+import type { Element, Elements } from "../core/storage.ts";
+import { BATCH, memoryOrder } from "../core/walk.ts";
+import { mapLanes, reduceLanes } from "./lanes.ts";
+import { add, maximum, minimum, multiply } from "./table.ts";
+import type { Ufunc } from "./ufunc.ts";
+
+/** The longest stretch that NumPy adds without halving it, and the number of partial sums it keeps there. */
+const PAIRWISE_BLOCK = 128;
+const PARTIALS = 8;
+/** NumPy converts this many elements at a time, and sums each lot apart. */
+const CAST_BUFFER = 8192;
+
+const partials = new Float64Array(PARTIALS);
+
+/** Adds in NumPy's order, so that every digit agrees. `isSingle` rounds each step to float32. */
+export function pairwiseSum(
+  values: Elements<number>,
+  start = 0,
+  count = values.length,
+  isSingle = false,
+): number {
+  if (count > PAIRWISE_BLOCK) {
+    const half = Math.floor(count / 2 / PARTIALS) * PARTIALS;
+    return plus(
+      pairwiseSum(values, start, half, isSingle),
+      pairwiseSum(values, start + half, count - half, isSingle),
+      isSingle,
+    );
+  }
+  let total = -0;
+  let index = 0;
+  if (count >= PARTIALS) {
+    partials.fill(-0);
+    for (const end = count - (count % PARTIALS); index < end; index++) {
+      partials[index % PARTIALS] = plus(partials[index % PARTIALS], values[start + index], isSingle);
+    }
+    for (let gap = 1; gap < PARTIALS; gap *= 2) {
+      for (let at = 0; at < PARTIALS; at += 2 * gap)
+        partials[at] = plus(partials[at], partials[at + gap], isSingle);
+    }
+    total = partials[0];
+  }
+  for (; index < count; index++) total = plus(total, values[start + index], isSingle);
+  return total;
+}
+
+function plus(x: number, y: number, isSingle: boolean): number {
+  return isSingle ? Math.fround(x + y) : x + y;
+}
+
+/** How many of a lane's elements are summed pairwise: those of the reduced axes that are innermost in memory. */
+function pairwiseLength(array: NDArray, axes: readonly number[]): number {
+  let length = 1;
+  for (const axis of memoryOrder(array.shape, [array]).reverse()) {
+    if (array.shape[axis] > 1 && !axes.includes(axis)) break;
+    length *= array.shape[axis];
+  }
+  return length;
+}
+
+/** Sums and products of small integers are taken in 64 bits. */
+function foldType(ufunc: Ufunc, dtype: DataType, requested: DataType | null | undefined): DataType {
+  const widens = (ufunc === add || ufunc === multiply) && (dtype === bool || dtype.isInteger);
+  return ufunc.loopType(requested ?? (widens ? (dtype.kind === "u" ? uint64 : int64) : dtype));
+}
+
+/** One step of a fold, which flags what goes wrong. */
+function stepOf(ufunc: Ufunc, dtype: DataType): (total: Element, next: Element) => Element {
+  const kernel = ufunc.kernel(dtype);
+  return (total, next) => {
+    const exact = kernel(total, next, dtype);
+    const result = dtype === float64 ? exact : dtype.convert(exact);
+    if (dtype.kind === "f" && !Number.isFinite(result))
+      ufunc.diagnose(result as number, total as number, next as number);
+    return result;
+  };
+}
+
+/** The host op for a reduction. A host adds floats in another order than NumPy, so those sums stay here. */
+function hostReduction(ufunc: Ufunc, dtype: DataType): Op<reductions.Axes> | undefined {
+  if (ufunc === add) return dtype.isInteger ? reductions.sum : undefined;
+  if (dtype === bool) return undefined;
+  return ufunc === maximum ? reductions.max : ufunc === minimum ? reductions.min : undefined;
+}
+
+export function* reduce(
+  ufunc: Ufunc,
+  array: NDArray,
+  axes: readonly number[],
+  requested?: DataType | null,
+  initial?: Value,
+): Task<NDArray> {
+  const dtype = foldType(ufunc, array.dtype, requested);
+  if (dtype.kind === "U") throw ufunc.mismatch();
+  const values = cast(array, dtype);
+  const op = hostReduction(ufunc, dtype);
+  if (op && initial === undefined && isWorthHosting(array.shape, dtype))
+    return yield* onHost(op, { axes }, [values]);
+  const given = initial === undefined ? undefined : toElement(initial, dtype);
+  const start = given ?? ufunc.definition.identity;
+  if (start === undefined && axes.some((axis) => array.shape[axis] === 0)) {
+    throw valueError(`zero-size array to reduction operation ${ufunc.name} which has no identity`);
+  }
+  const step = stepOf(ufunc, dtype);
+  const run = ufunc === add && dtype.kind === "f" ? pairwiseLength(array, axes) : 1;
+  const stretch = values === array ? run : Math.min(run, CAST_BUFFER);
+  let faults = 0;
+
+  function foldPart(lane: Elements, from: number, to: number, first: Element): Element {
+    let total = first;
+    for (let at = from; at < to; ) {
+      const count = Math.min(stretch, run - (at % run));
+      total = step(total, run > 1 ? checkedSum(lane as Elements<number>, at, count, dtype) : lane[at]);
+      at += count;
+    }
+    faults |= takeFaults();
+    return total;
+  }
+
+  function* foldLong(lane: Elements, from: number, first: Element): Task<Element> {
+    let total = first;
+    for (let at = from; at < lane.length; at += BATCH) {
+      total = foldPart(lane, at, Math.min(at + BATCH, lane.length), total);
+      yield;
+    }
+    return total;
+  }
+
+  const result = yield* reduceLanes(values, axes, dtype, (lane) => {
+    const skipsStart = start === undefined || (dtype.kind === "O" && given === undefined && lane.length > 0);
+    const [from, first] = skipsStart ? [1, lane[0]] : [0, dtype.convert(start)];
+    return run === 1 && lane.length > BATCH
+      ? foldLong(lane, from, first)
+      : foldPart(lane, from, lane.length, first);
+  });
+  reportFaults(faults, "reduce");
+  return result;
+}
+
+function checkedSum(lane: Elements<number>, start: number, count: number, dtype: DataType): number {
+  const total = pairwiseSum(lane, start, count, dtype !== float64);
+  if (!Number.isFinite(total)) {
+    const terms = Array.from(lane.slice(start, start + count));
+    add.diagnose(total, terms.find(Number.isNaN) ?? terms.find((term) => !Number.isFinite(term)) ?? 0, 0);
+  }
+  return total;
+}
+
+export function* accumulate(
+  ufunc: Ufunc,
+  array: NDArray,
+  axis: number,
+  requested?: DataType | null,
+): Task<NDArray> {
+  const dtype = foldType(ufunc, array.dtype, requested);
+  const step = stepOf(ufunc, dtype);
+  let faults = 0;
+  const result = yield* mapLanes(cast(array, dtype), axis, dtype, function* (lane) {
+    const totals = dtype.kind === "f" ? new Float64Array(lane.length) : new Array<Element>(lane.length);
+    for (let at = 0; at < lane.length; at++) {
+      totals[at] = at === 0 ? lane[0] : step(totals[at - 1], lane[at]);
+      faults |= takeFaults();
+      if (at % BATCH === BATCH - 1) yield;
+    }
+    return totals;
+  });
+  reportFaults(faults, "accumulate");
+  return result;
+}
