@@ -54,12 +54,11 @@ export class Claims {
       const { width, parts = [] } = physical.holdings.get(origin) ?? {};
       const isPart = (node: NodeId): boolean => {
         if (parts.some(({ nodes }) => nodes.includes(node))) return true;
-        // An outsider gets the sum of two parts and a pad.
         const op = physical.op(node);
+        if (op === cast) return isPart(physical.operand(node, 0));
+        // An outsider gets the sum of two parts and a pad.
         if (physical.origin(node) !== physical.origin(message)) return false;
-        return (
-          op === draw || op === fill || ((op === add || op === cast) && physical.operands(node).every(isPart))
-        );
+        return op === draw || op === fill || (op === add && physical.operands(node).every(isPart));
       };
       const bits = widest(physical.match(message, send)?.bits ?? 0);
       return width !== undefined && bits <= width && isPart(physical.operand(message, 0));
