@@ -39,7 +39,7 @@ it("reports on a runaway loop in batches, and replaces it with the last of the e
   await vi.waitUntil(() => printed(1).endsWith("999\n"), { timeout: 30_000 });
   await Promise.all([runaway, run(2, "print('skipped')"), run(3, "print('last')")]);
   expect([printed(2), printed(3)]).toEqual(["", "last\n"]);
-  expect(batches.filter(({ status }) => status !== undefined).map((batch) => batch.run)).toEqual([3]);
+  expect(batches.filter(({ end }) => end).map((batch) => batch.run)).toEqual([3]);
   expect(batches.flatMap(({ events }) => events).length).toBeLessThan(100);
 });
 

@@ -22,7 +22,13 @@ export interface Batch {
   readonly run: number;
   readonly events: readonly RunEvent[];
   /** Only in the last batch of a run that was neither stopped nor superseded. */
-  readonly status?: number;
+  readonly end?: { readonly status: number; readonly written: readonly WrittenFile[] };
+}
+
+/** A file that a run wrote. It lasts until the next run, and its bytes stay in the worker until asked for. */
+export interface WrittenFile {
+  readonly name: string;
+  readonly size: number;
 }
 
 /** Runs one document again and again as it is edited. Each run supersedes the one before it. */
@@ -68,6 +74,12 @@ export class Session {
     return evaluation;
   }
 
+  writtenFile(name: string): Uint8Array<ArrayBuffer> {
+    const bytes = this.engine.writtenFiles.get(name);
+    if (!bytes) throw new Error(`The latest run has not written ${name}.`);
+    return bytes.slice();
+  }
+
   private async perform(request: SessionRequest, signal: AbortSignal): Promise<void> {
     const { run, seed, keep } = request;
     // Edits that queued up behind the last run supersede this one before it costs anything.
@@ -78,8 +90,8 @@ export class Session {
     const { cells, notices } = programOf(request);
     let events = notices.map((diagnostic): RunEvent => ({ kind: "diagnostic", diagnostic }));
     let due = performance.now() + BATCH_MS;
-    const flush = (status?: number): void => {
-      this.report({ run, events, status });
+    const flush = (end?: Batch["end"]): void => {
+      this.report({ run, events, end });
       events = [];
       due = performance.now() + BATCH_MS;
     };
@@ -101,7 +113,9 @@ export class Session {
       { cells, seed, files: folderOf(this.files), simulate: true, displays: true },
       listen,
     );
-    flush((await drive(task, { pause, signal })).status);
+    const { status } = await drive(task, { pause, signal });
+    const written = [...this.engine.writtenFiles].map(([name, bytes]) => ({ name, size: bytes.length }));
+    flush({ status, written });
   }
 }
 

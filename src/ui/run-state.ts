@@ -2,6 +2,7 @@
 import { dequal } from "dequal";
 import type { Display } from "#engine/display.ts";
 import type { EvaluationSummary, RunEvent } from "#engine/results.ts";
+import type { WrittenFile } from "#engine/session.ts";
 import type { Diagnostic } from "#ir/diagnostic.ts";
 
 /** Past this many outputs in a cell, prints join the last whichever their stream. */
@@ -50,6 +51,7 @@ export interface RunState {
   readonly outputs: ReadonlyMap<string, readonly Output[]>;
   readonly staleCells: ReadonlySet<string>;
   readonly problems: ReadonlyMap<string, readonly Problem[]>;
+  readonly written: readonly WrittenFile[];
   readonly latest: Latest;
 }
 
@@ -69,6 +71,7 @@ export const NO_RUN: RunState = {
   outputs: new Map(),
   staleCells: new Set(),
   problems: new Map(),
+  written: [],
   latest: nothingYet(new Map()),
 };
 

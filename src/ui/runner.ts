@@ -1,4 +1,5 @@
 // Decides when the open document runs, and feeds what the worker reports into the run store.
+import { dequal } from "dequal";
 import type { Batch } from "#engine/session.ts";
 import type { Cell } from "#formats/notebook.ts";
 import type { NotebookDocument } from "./document/document.ts";
@@ -68,10 +69,12 @@ export function bringUpToDate(): void {
   if (!running && (ending?.kind === "waiting" || ending?.kind === "stopped")) runNow();
 }
 
-function receive({ run, events, status }: Batch): void {
+function receive({ run, events, end: last }: Batch): void {
   if (run !== awaited) return;
   useRun.setState((state) => received(state, events));
-  if (status === undefined) return;
+  if (!last) return;
+  const { status, written } = last;
+  if (!dequal(written, useRun.getState().written)) useRun.setState({ written });
   const hasFailed = errorsOf(useRun.getState().latest.problems).length > 0;
   end(hasFailed ? { kind: "failed" } : { kind: "done", ms: performance.now() - startTime, status });
 }

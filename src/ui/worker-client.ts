@@ -88,6 +88,10 @@ export function stopRun(): void {
   interrupt(STUCK_AFTER_STOP_MS);
 }
 
+export function writtenFile(name: string): Promise<Uint8Array<ArrayBuffer>> {
+  return active.api.session.writtenFile(name);
+}
+
 /** Ask for it anew each time, as the worker may have been replaced. */
 export function views(): Remote<Views> {
   return active.api.views;

@@ -1,11 +1,10 @@
 import "./notebook.css";
-import { FileText, Paperclip, Plus, X } from "lucide-react";
+import { Paperclip, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { currentCells, insertCell, useDocument } from "../document/document-store.ts";
-import { attachFiles, chooseFiles, detachFile } from "../document/open.ts";
-import { formatSize } from "../shell/format.ts";
-import { IconButton } from "../shell/IconButton.tsx";
+import { attachFiles, chooseFiles } from "../document/open.ts";
 import { CellView } from "./CellView.tsx";
+import { Files } from "./Files.tsx";
 import { RunBar } from "./RunBar.tsx";
 
 export function NotebookPane(): ReactNode {
@@ -43,7 +42,6 @@ function addCell(kind: "code" | "markdown"): void {
 }
 
 function Footer(): ReactNode {
-  const files = useDocument((state) => state.document.files);
   return (
     <div className="notebook-footer">
       <button type="button" className="button small" aria-label="Add code" onClick={() => addCell("code")}>
@@ -57,16 +55,7 @@ function Footer(): ReactNode {
       >
         <Plus /> Text
       </button>
-      <ul className="files" aria-label="Files">
-        {files.map(({ id, name, bytes }) => (
-          <li key={id}>
-            <FileText />
-            <code>{name}</code>
-            <small>{formatSize(bytes.length)}</small>
-            <IconButton small icon={X} label={`Remove ${name}`} onClick={() => detachFile(name)} />
-          </li>
-        ))}
-      </ul>
+      <Files />
       <button
         type="button"
         className="button small"
