@@ -25,6 +25,8 @@ function deferred(names: string, load: () => Promise<{ routines: Routines }>): F
 }
 
 export const deferredFunctions: Functions = {
+  ...deferred("load save savez savez_compressed", () => import("./files/binary.ts")),
+  ...deferred("genfromtxt loadtxt savetxt", () => import("./files/text.ts")),
   ...deferred(
     "poly1d polyadd polyder polyfit polyint polymul polysub polyval roots",
     () => import("./linalg/polynomials.ts"),

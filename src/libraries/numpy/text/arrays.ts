@@ -4,15 +4,15 @@ import type { Task } from "#ir/task.ts";
 import { call } from "#python/calls.ts";
 import { asString } from "#python/convert.ts";
 import { checkCharacters } from "#python/limits.ts";
-import { isTask, type Outcome } from "#python/outcome.ts";
+import { type Outcome, settle } from "#python/outcome.ts";
 import { nested } from "#python/run.ts";
 import { quote } from "#python/strings.ts";
 import { repr, str } from "#python/text.ts";
 import { type Int, PyList, type Value } from "#python/values.ts";
 import { elementsOf } from "../core/casts.ts";
-import { bool, type DataType, float64, int64 } from "../core/dtypes.ts";
+import { bool, float64, int64 } from "../core/dtypes.ts";
 import { onAxis, subarray } from "../core/indexing.ts";
-import { fromElements, type NDArray } from "../core/ndarray.ts";
+import { fromElements, type NDArray, sizeOf } from "../core/ndarray.ts";
 import { box, unwrap } from "../core/scalars.ts";
 import type { Element } from "../core/storage.ts";
 import { isPauseDue } from "../core/walk.ts";
@@ -63,47 +63,57 @@ function formatterFor(shown: NDArray, options: PrintOptions): Formatter {
 /** The positions that are shown of an axis. -1 is the gap. */
 function shownPositions(length: number, edge: number): number[] {
   if (length <= 2 * edge) return Array.from({ length }, (_, index) => index);
-  const last = Math.max(edge, 1);
-  return Array.from({ length: edge + 1 + last }, (_, index) => {
-    return index < edge ? index : index === edge ? -1 : length - (edge + 1 + last) + index;
+  return Array.from({ length: 2 * edge + 1 }, (_, index) => {
+    return index < edge ? index : index === edge ? -1 : length - (2 * edge + 1) + index;
   });
 }
 
-/** The array's text, to follow `indent` characters on its first line and leave room for `trailing` on its last. */
+/**
+ * The text of an array, or of arrays of one shape as tuples. It follows `indent` characters on its first line, and
+ * leaves room for `trailing` on its last.
+ */
 export function* arrayText(
-  array: NDArray,
+  fields: NDArray | readonly NDArray[],
   options: PrintOptions,
   separator = " ",
   indent = 0,
   trailing = 0,
 ): Task<string> {
-  if (array.size === 0) return "[]";
-  const edge = array.size > options.threshold ? options.edgeitems : Infinity;
-  if (edge === Infinity) checkCharacters(4 * array.size);
-  const positions = array.shape.map((length) => shownPositions(length, edge));
-  const shown = positions.reduce((part, along, axis) => {
-    const kept = along.filter((position) => position >= 0);
-    return kept.length === along.length ? part : subarray(part, onAxis(axis, fromElements(int64, kept)));
-  }, array);
-  const format = formatterFor(shown, options);
+  const arrays = [fields].flat();
+  const [{ shape, size, ndim }] = arrays;
+  if (size === 0) return "[]";
+  const edge = size > options.threshold ? options.edgeitems : Infinity;
+  const positions = shape.map((length) => shownPositions(length, edge));
+  const kept = positions.map((along) => along.filter((position) => position >= 0));
+  checkCharacters(4 * sizeOf(kept.map((along) => along.length)));
+  const shown = arrays.map((array) =>
+    kept.reduce(
+      (part, along, axis) =>
+        along.length === shape[axis] ? part : subarray(part, onAxis(axis, fromElements(int64, along))),
+      array,
+    ),
+  );
+  const columns = shown.map((array) => [elementsOf(array), formatterFor(array, options)] as const);
+  let next = 0;
 
-  function* block(axis: number, offset: number): Task<string> {
-    if (axis === array.ndim) {
-      const text = format(array.storage.get(offset));
-      return isTask(text) ? yield* text : text;
-    }
+  function* block(axis: number): Task<string> {
     const parts: string[] = [];
+    if (axis === ndim) {
+      for (const [elements, format] of columns) parts.push(yield* settle(format(elements[next])));
+      next++;
+      return Array.isArray(fields) ? `(${parts.join(", ")}${parts.length === 1 ? "," : ""})` : parts[0];
+    }
     for (const position of positions[axis]) {
-      parts.push(position < 0 ? "..." : yield* block(axis + 1, offset + position * array.strides[axis]));
+      parts.push(position < 0 ? "..." : yield* block(axis + 1));
       if (isPauseDue(100)) yield;
     }
     const margin = " ".repeat(indent + axis + 1);
-    if (axis < array.ndim - 1)
-      return `[${parts.join(separator.trimEnd() + "\n".repeat(array.ndim - axis - 1) + margin)}]`;
+    if (axis < ndim - 1)
+      return `[${parts.join(separator.trimEnd() + "\n".repeat(ndim - axis - 1) + margin)}]`;
     const width = options.linewidth - trailing - axis - Math.max(1, separator.trimEnd().length);
     return `[${wrapped(parts, separator, margin, width)}]`;
   }
-  return yield* block(0, array.offset);
+  return yield* block(0);
 }
 
 function wrapped(words: readonly string[], separator: string, margin: string, width: number): string {
@@ -122,20 +132,31 @@ export function arrayStr(array: NDArray, options = printState().options): Task<s
   return array.ndim === 0 ? str(unwrap(array)) : arrayText(array, options);
 }
 
-function dtypeText(dtype: DataType): string {
-  return dtype.kind === "U" ? `'${dtype.name}'` : dtype.name;
-}
-
-export function* arrayRepr(array: NDArray, options = printState().options): Task<string> {
-  const { dtype, shape, size } = array;
+/** `repr`, with `dtype` as the text of the dtype if it is to be shown. */
+export function* fieldsRepr(
+  fields: NDArray | readonly NDArray[],
+  dtype: string | undefined,
+  options: PrintOptions,
+): Task<string> {
+  const [{ shape, size }] = [fields].flat();
   const prefix = "array(";
-  const text = prefix + (yield* arrayText(array, options, ", ", prefix.length, 1));
+  const text = prefix + (yield* arrayText(fields, options, ", ", prefix.length, 1));
   const extras: string[] = [];
   if ((size === 0 && shape.length > 1) || size > options.threshold)
     extras.push(`shape=${formatShape(shape)}`);
-  if (size === 0 || ![bool, int64, float64].includes(dtype)) extras.push(`dtype=${dtypeText(dtype)}`);
+  if (dtype) extras.push(`dtype=${dtype}`);
   if (extras.length === 0) return `${text})`;
   const tail = `${extras.join(", ")})`;
   const fits = text.length - text.lastIndexOf("\n") + tail.length + 1 <= options.linewidth;
   return `${text},${fits ? " " : `\n${" ".repeat(prefix.length)}`}${tail}`;
+}
+
+export function arrayRepr(array: NDArray, options = printState().options): Task<string> {
+  const { dtype, size } = array;
+  const isImplied = size > 0 && [bool, int64, float64].includes(dtype);
+  return fieldsRepr(
+    array,
+    isImplied ? undefined : dtype.kind === "U" ? `'${dtype.name}'` : dtype.name,
+    options,
+  );
 }
