@@ -103,7 +103,7 @@ function* trace({ graph }: Chart, isSelected: Uint8Array): Task<Uint8Array> {
 }
 
 /** A host sees its own memory. Of logical values it sees the public ones, its own, and those that it uses in the clear. */
-function* hideFrom(chart: Chart, lane: number, isLit: Uint8Array): Task<void> {
+export function* hideFrom(chart: Chart, lane: number, isLit: Uint8Array): Task<void> {
   const { graph, secrecy } = chart;
   const isSeen = new Uint8Array(graph.size);
   for (let node = graph.size - 1; node >= 0; node--) {

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useRun } from "#ui/run-store.ts";
 import type { TabProps } from "./tabs.ts";
+import { useView } from "./view-store.ts";
 
 export function NoComputation(): ReactNode {
   const isRunning = useRun((run) => run.running);
@@ -30,6 +31,9 @@ export function NoPhysicalGraph({ evaluation }: TabProps): ReactNode {
       <pre>{`runtime.evaluate_computation(${evaluation.name}, arguments={…})`}</pre>
       <p>Or give each argument a shape, in which a length may be a name:</p>
       <pre>{'pm.Argument(alice, dtype=pm.float64, shape=(100, "n"))'}</pre>
+      <button type="button" className="button outlined" onClick={() => useView.setState({ tab: "Logical" })}>
+        Show the logical graph
+      </button>
     </div>
   );
 }

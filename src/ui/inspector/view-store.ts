@@ -34,7 +34,7 @@ const FOLDED: Folding = { depth: "ops", overrides: {} };
 
 const OPENING: ViewSnapshot = {
   chosen: null,
-  tab: "Logical",
+  tab: "Physical",
   selection: null,
   viewer: null,
   folding: { logical: FOLDED, physical: FOLDED },
