@@ -71,7 +71,8 @@ function binary(ufunc: Ufunc, isReflected: boolean): NativeBody {
       // Text and lists repeat when multiplied by an integer.
       if (ufunc === table.multiply && (typeof other === "string" || itemsOf(other))) return NotImplemented;
     }
-    if (!isOperand(own, other) || (other === null && !isEquality)) return NotImplemented;
+    if (!isOperand(own, other) || (other === null && !(isEquality && own instanceof NDArray)))
+      return NotImplemented;
     return unwrapped(isEquality ? equality(ufunc, left, right) : apply(ufunc, [left, right]));
   };
 }

@@ -17,7 +17,7 @@ export class Setting extends PyObject {
 const settingType: PyType = defineClass<Setting>("numpy.errstate", {
   methods: {
     __enter__: (setting) => void setting.undoers.push(setting.impose()),
-    "__exit__(*exception)": (setting) => setting.undoers.pop()?.(),
+    "__exit__(*exception)": (setting) => void setting.undoers.pop()?.(),
     __call__: (setting, decorated) =>
       defineFunction("inner(*args, **keywords)", function* (args: PyTuple, keywords: PyDict) {
         const undo = setting.impose();

@@ -176,8 +176,9 @@ function* diagonalise(matrix: Bidiagonal): Task<void> {
 }
 
 function sortDescending({ values, left, right }: Singular): void {
+  const signed = values.length === 1 ? left : right;
   for (const [index, value] of values.entries())
-    if (value < 0) right[index] = right[index].map((each) => -each);
+    if (value < 0) signed[index] = signed[index].map((each) => -each);
   values.set(values.map(Math.abs));
   for (let last = values.length - 1; last > 0; last--) {
     let least = 0;

@@ -109,13 +109,15 @@ function orderStatistics(prefix: "" | "nan"): Routines {
       axis: Value,
       out: Value,
       _overwrite: Value,
-      method: string,
+      given: string,
       keeps: boolean,
     ): Task<Value> {
       const fractions = yield* over(asArray(q, float64), scale);
       if (floatsOf(fractions).some((fraction) => !(fraction >= 0 && fraction <= 1))) {
         throw valueError(`${scale === 1 ? "Quantiles" : "Percentiles"} must be in the range [0, ${scale}]`);
       }
+      // The only integer quantiles are the extremes, which keep the dtype.
+      const method = given === "linear" && scale === 1 && asArray(q).dtype.isInteger ? "lower" : given;
       const estimate = PICKS.get(method) ?? BLENDS.get(method);
       if (!estimate) throw unsupported(`The quantile method '${method}'`);
       const blended = weakType(q)

@@ -1,0 +1,42 @@
+from _session import replay
+
+replay(r"""
+m = np.array([[3, 1, 4, 1], [5, 9, 2, 6], [5, 3, 5, 8]])
+g = np.array([[1.5, nan, 3], [nan, nan, 0.5]])
+m.sum(), m.sum(0), m.sum(axis=-1, keepdims=True), m.prod(axis=1), m.max(0), np.amin(m), np.ptp(m, axis=1), m.mean(), m.var(0), m.std(ddof=1), m.sum(dtype="f4"), np.sum([]), np.prod([]), np.sum(3), m.sum(())
+m.argmax(), m.argmin(axis=0), m.T.argmax(), m.argmax(axis=1, keepdims=True), np.argmax([False, True]), m.cumsum(), m.cumprod(axis=0), (m > 2).all(axis=0), (m > 8).any(), np.all([]), np.any(g)
+m.sum(where=m > 4), m.max(initial=20), m.min(axis=1, where=m > 4, initial=99), m.mean(axis=1, where=m > 2), np.sum(m, axis=0, out=np.zeros(4)), np.max([], initial=0)
+np.max([])
+np.argmax([])
+np.mean([])
+np.var([1], ddof=1)
+m.sum(axis=(0, 0))
+g.sum(), g.max(axis=1), g.argmax(), np.nansum(g, 0), np.nanprod(g), np.nanmean(g, axis=1), np.nanstd(g), np.nanvar(g, ddof=1), np.nanmax(g), np.nanargmin(g), np.nanargmax(g, axis=1), np.nancumsum(g), np.nancumprod(g, axis=1), np.nanmedian(g), np.nanpercentile(g, 30), np.nanquantile(g, [0.5], axis=1)
+np.nanmean(g, axis=0)
+np.nanmin(g, axis=0)
+np.nanargmax(g, axis=0)
+r = np.random.default_rng(1).random((37, 300))
+r.sum(), r.sum(0)[5], r.sum(1)[5], r.T.sum(), r.T.sum(0)[5], r.mean(), r.std(), r.var(axis=0)[3], r[:5, :7].sum(), r[::2].sum(1)[3], r[:, 3].sum(), r[:, [1, 5, 9]].sum(0).tolist(), r.cumsum()[-1], (r * 100).astype(int).mean(), (r * 100).astype(int).std()
+s = r.astype(np.float32)
+s.sum(), s.mean(), s.std(), s.sum(0)[0], s[0].cumsum()[-1], s[0, :9].prod(), s.mean(dtype=float), r[0].astype("f2").mean(), r.reshape(37, 20, 15).sum((0, 2))[4], r.reshape(37, 20, 15).mean((1, 2))[4]
+np.median(m), np.median(m, axis=0), np.median(m, axis=1, keepdims=True), np.median(g), np.median(s), np.median([1, 2])
+np.percentile(m, 35), np.percentile(m, [25, 75], axis=1), np.quantile(r, 0.123), np.percentile(r, [1, 99.9]).tolist(), np.percentile(s, 40), np.quantile(m, [0, 1]), np.percentile(m, [50], axis=0, keepdims=True)
+[np.percentile(m, 37, method=method) for method in ("lower", "higher", "nearest", "midpoint", "inverted_cdf")]
+np.percentile(m, 101)
+np.average(m), np.average(m, axis=1, weights=[1, 2, 3, 4]), np.average([1, 2], weights=[0.25, 0.75], returned=True), np.average(m, axis=0, weights=m), np.average(m, 0, returned=True)
+np.average(m, weights=[1, 2])
+np.average([1, 2], weights=[1, -1])
+np.cov(m), np.cov(m[0], m[1], bias=True), np.cov(m, rowvar=False).shape, np.cov([1, 2, 4]), np.corrcoef(m), np.corrcoef(m[0], m[1])[0, 1].round(12), np.corrcoef(m.T, rowvar=False)[0]
+np.histogram(m, bins=4), np.histogram(m, [0, 2, 5, 9]), np.histogram(r, 5, (0, 0.5)), np.histogram(m, 2, density=True), np.histogram([1, 2, 2], 2, weights=[0.5, 1, 1]), np.histogram([3, 3], 2), np.histogram([], 1), np.histogram(s, 2)
+[len(np.histogram_bin_edges(r[0] ** 3, rule)) for rule in ("auto", "fd", "sturges", "sqrt", "rice", "scott")]
+np.histogram(g)
+np.histogram2d(r[0], r[1], bins=(2, 3), range=[[0, 1], [0, 1]])
+np.bincount(m[0]), np.bincount([0, 2], weights=[0.5, 2], minlength=4), np.bincount([True, True]), np.digitize([0.5, 2, 9], [1, 2, 3]), np.digitize(2, [1, 2, 3], right=True), np.digitize([0, 2.5], [3, 2, 1])
+np.bincount([-1])
+np.bincount(np.array([1.5]))
+np.diff(m), np.diff(m, 2, axis=0), np.diff([1, 4], prepend=0), np.diff([True, False]), np.diff(np.uint8([5, 3])), np.ediff1d(m[0]), np.gradient(m[0]), np.gradient(m, 2.0), np.gradient([1, 4, 9], [0, 1, 3])
+np.trapezoid(m[0]), np.trapezoid(m, [0, 1, 3, 4]), np.trapezoid(m, dx=0.5, axis=0), np.interp([0, 1.5, 9], [1, 2, 4], [10, 20, 0]), np.interp(0.3, [0, 1], [1, 2]), np.interp([0, 5], [1, 2], [1, 2], left=-1, right=9)
+[np.convolve([1, 2, 3, 4], [1, 0.5], mode) for mode in ("full", "same", "valid")], np.convolve([1, 2], [1, 2, 3, 4, 5], "same"), np.convolve([1, 2, 3, 4, 5], [1, 2, 3, 4], "same")
+[np.correlate([1, 2, 3, 4], [1, 5], mode) for mode in ("full", "same", "valid")], np.correlate([1, 5], [1, 2, 3, 4], "same"), np.correlate([1, 5], [1, 2, 3], "full")
+np.hanning(4), np.hamming(3), np.blackman(4).round(6) + 0, np.bartlett(5)
+""")
