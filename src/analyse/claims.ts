@@ -45,12 +45,12 @@ export class Claims {
     });
   }
 
-  /** The secret operand, as an origin, of which this message is the one part that the receiver lacks. */
-  revealed(message: NodeId, receiver: string): NodeId | undefined {
+  /** Whether this message is the one part that the receiver lacks of a secret that the program reveals to it. */
+  isReveal(message: NodeId, receiver: string): boolean {
     const { physical, logical } = this;
     const consumer = this.logicalNodes.get(physical.origin(message)) as NodeId;
-    if (!this.completing.has(message) || logical.placement(consumer).kind === "replicated") return undefined;
-    return this.operandsAt(message, receiver).find((origin) => {
+    if (!this.completing.has(message) || logical.placement(consumer).kind === "replicated") return false;
+    return this.operandsAt(message, receiver).some((origin) => {
       const { width, parts = [] } = physical.holdings.get(origin) ?? {};
       const isPart = (node: NodeId): boolean => {
         if (parts.some(({ nodes }) => nodes.includes(node))) return true;

@@ -120,6 +120,10 @@ export class PadFinder {
         for (const [position, operand] of graph.operands(node).entries()) {
           if (isOneToOne(graph, node, position, bits)) pending.push(operand);
         }
+      } else {
+        while (graph.operandCount(node) === 1 && isOneToOne(graph, node, 0, bits))
+          node = graph.operand(node, 0);
+        if (graph.op(node) === draw) failed ??= { draw: node, flaw: "reused" };
       }
     }
     return { failed };

@@ -5,6 +5,7 @@ import { type Purpose, send } from "#ir/ops/messages.ts";
 import { key } from "#ir/ops/random.ts";
 import { constant } from "#ir/ops/sources.ts";
 import type { Task } from "#ir/task.ts";
+import { findVisibility, isStatic } from "#lower/plan.ts";
 import { Claims, impliedByResults } from "./claims.ts";
 import { type Cover, type Flaw, PadFinder, rootKey } from "./pads.ts";
 import { findSources, isData, type Sources } from "./sources.ts";
@@ -95,10 +96,11 @@ class Audit {
   judge(message: Message, cover: Cover): void {
     const { node, to, purpose } = message;
     const sent = this.physical.type(this.physical.operand(node, 0));
-    const revealed = purpose === "reveal" ? this.claims.revealed(node, to) : undefined;
+    const isReveal = purpose === "reveal" && this.claims.isReveal(node, to);
     const moved = purpose === "clear" ? this.claims.moved(node, to) : undefined;
-    if (sent.kind === "size") this.disclose(message, "size", this.counts.get(sent.variable) as NodeId);
-    else if (revealed !== undefined) this.disclose(message, "reveal", revealed);
+    if (isReveal) return;
+    if (sent.kind === "size")
+      this.disclose(to, "size", this.counts.get(sent.variable) as NodeId, this.physical.origin(node));
     else if (cover.pad !== undefined) this.pads.set(node, cover.pad);
     else if (moved !== undefined) this.exposed.set(node, { message, value: moved, cover });
     else this.refuse(message, purpose === "reveal" ? NOT_A_PART : flawOf(cover), cover);
@@ -112,8 +114,8 @@ class Audit {
     for (const [node, { message, value, cover }] of this.exposed) {
       const { owners, isRandomised } = this.sources.get(value) as Sources;
       const result = isRandomised ? implied?.get(node) : undefined;
-      this.disclose(message, result === undefined ? "clear" : "reveal", result ?? value);
       const at = this.physical.origin(node);
+      this.disclose(message.to, result === undefined ? "clear" : "reveal", result ?? value, at);
       const isNews = isRandomised || owners.some((owner) => owner !== message.to);
       if (result !== undefined || !isNews || this.mirroredOps.has(at)) continue;
       this.findings.push({
@@ -131,9 +133,9 @@ class Audit {
     }
   }
 
-  private disclose({ node, to }: Message, how: Disclosure["how"], value: NodeId): void {
+  disclose(host: string, how: Disclosure["how"], value: NodeId, by: NodeId): void {
     const dependsOn = this.sources.get(value)?.owners ?? [];
-    push(this.disclosures, to, { how, value, by: this.physical.origin(node), dependsOn });
+    push(this.disclosures, host, { how, value, by, dependsOn });
   }
 
   private refuse({ node, from, to }: Message, reason: string, cover?: Cover): void {
@@ -155,8 +157,26 @@ class Audit {
   }
 }
 
+/** From the logical graph, since a host that holds all the parts already is sent nothing. */
+function* listReveals(logical: Graph, audit: Audit): Task<void> {
+  const visibility = yield* findVisibility(logical);
+  const listed = new Set<string>();
+  for (let node = 0; node < logical.size; node++) {
+    if (isPausePoint(node)) yield;
+    if (visibility[node] === "secret" || isStatic(logical, node)) continue;
+    for (const operand of logical.operands(node).filter((operand) => visibility[operand] === "secret")) {
+      for (const host of logical.placement(node).hosts) {
+        if (!listed.has(`${operand} ${host}`))
+          audit.disclose(host, "reveal", logical.origin(operand), logical.origin(node));
+        listed.add(`${operand} ${host}`);
+      }
+    }
+  }
+}
+
 export function* checkPrivacy(logical: Graph, physical: Graph): Task<Privacy> {
   const audit = new Audit(logical, physical, yield* findSources(logical));
+  yield* listReveals(logical, audit);
   const inboxes = new Map<string, Message[]>();
   const keyReceivers = new Map<NodeId, string[]>();
   for (let node = 0; node < physical.size; node++) {

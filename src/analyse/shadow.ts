@@ -66,28 +66,37 @@ export function* runInClear(
   }
 }
 
-function overwrite(value: Tensor, { elements }: Fault, replacement: number): void {
+function overwrite(value: Tensor, elements: readonly number[], replacement: number): void {
   const floats = floatsOf(value);
   for (const index of elements) floats[index] = replacement;
+}
+
+function stillFaulty(before: Fault, now: Fault | undefined): number[] {
+  const faulty = new Set(now?.elements);
+  return before.elements.filter((index) => faulty.has(index));
 }
 
 /** Throws the first fault that spoils a result. */
 export function* assess(shadow: Shadow, runtime: Runtime, setting: Setting): Task<Assessment> {
   const { logical } = shadow;
 
+  function inspect(node: NodeId, width: Width, value: Tensor, simulation: Simulation): Fault | undefined {
+    const operandAt = (position: number): Tensor =>
+      simulation.view(clearNode(shadow, logical.operand(node, position)));
+    return findFault(logical, node, width, value, operandAt, simulation.sizes);
+  }
+
   /** Each faulty element is set to zero, so that only the first cause is reported. */
   function* survey(width: Width): Task<Results & { width: Width; faults: Fault[] }> {
     const faults: Fault[] = [];
     const run = yield* runInClear(shadow, runtime, setting, (node, value, simulation) => {
-      const operandAt = (position: number): Tensor =>
-        simulation.view(clearNode(shadow, logical.operand(node, position)));
-      const fault = findFault(logical, node, width, value, operandAt, simulation.sizes);
+      const fault = inspect(node, width, value, simulation);
       if (!fault) return;
       const isInput = logical.op(node) === cast || logical.op(node) === constant;
       if (isInput && fault.kind === "not-finite")
         throw new GraphError(describeFault(logical, fault, "spoils"));
       faults.push(fault);
-      overwrite(value, fault, 0);
+      overwrite(value, fault.elements, 0);
     });
     return { ...run, width, faults };
   }
@@ -101,9 +110,14 @@ export function* assess(shadow: Shadow, runtime: Runtime, setting: Setting): Tas
   function* spoilsResults(suspects: readonly Fault[]): Task<boolean> {
     const probed = new Set(suspects);
     for (const probe of PROBES) {
-      const run = yield* runInClear(shadow, runtime, setting, (node, value) => {
+      const run = yield* runInClear(shadow, runtime, setting, (node, value, simulation) => {
         const fault = remaining.get(node);
-        if (fault) overwrite(value, fault, probed.has(fault) ? probe : 0);
+        if (!fault) return;
+        // A later fault that the probe cures was only an effect of the probed one, and must not hide it.
+        const elements = probed.has(fault)
+          ? fault.elements
+          : stillFaulty(fault, inspect(node, width, value, simulation));
+        overwrite(value, elements, probed.has(fault) ? probe : 0);
       });
       for (const [origin, result] of results)
         if (largestGap(result, run.results.get(origin) as Tensor) > 0) return true;

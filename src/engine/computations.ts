@@ -4,6 +4,7 @@ import { type Request, type Session, UNKNOWN_SHAPE } from "#libraries/pymoose/se
 import type { Evaluation } from "#pipeline/evaluation.ts";
 import type { Pipeline } from "#pipeline/pipeline.ts";
 import type { Interpreter } from "#python/interpreter.ts";
+import { currentRun } from "#python/run.ts";
 import type { Runtime } from "#runtime/runtime.ts";
 import type { EvaluationId, EvaluationSummary, RunEvent } from "./results.ts";
 
@@ -51,6 +52,7 @@ export class Computations implements Session {
     const evaluation: Evaluation = {
       traced,
       at,
+      sources: currentRun().sources,
       storage: call?.storage,
       ms: { trace: traceMs, lower: 0, run: 0 },
     };

@@ -37,6 +37,11 @@ export interface Holding {
   readonly parts: readonly HeldPart[];
 }
 
+/** The key among a graph's holdings of the secret shares that were made of a host's clear value. */
+export function sharingOf(origin: NodeId): NodeId {
+  return ~origin;
+}
+
 export interface HeldPart {
   readonly name: string;
   /** One for each host that has the part. None, if nothing needed it and it was pruned. */

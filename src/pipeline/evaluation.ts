@@ -47,6 +47,8 @@ export interface Evaluation {
   readonly traced: Traced;
   /** Where it was run or, if it never was, defined. */
   readonly at: Span;
+  /** The texts that its spans point into, by source. */
+  readonly sources: ReadonlyMap<string, string>;
   /** From the traced graph to the last that could be made. */
   stages?: readonly Stage[];
   /** Missing where ranks are unknown, or after an error. */

@@ -1,4 +1,4 @@
-import type { NodeId } from "#ir/graph.ts";
+import { type Holding, type NodeId, sharingOf } from "#ir/graph.ts";
 import type { Placement } from "#ir/placement.ts";
 import type { Task } from "#ir/task.ts";
 import { bitsFor } from "../bounds.ts";
@@ -32,7 +32,9 @@ export function* replicatedLowerer({ program, plan, graph, held }: Lowering): Ta
     const { name: owner } = graph.placement(node);
     // A host's integer is within its dtype however it was computed, so enough bits make it exact.
     const width = wanted[node] > bound.bits ? Math.max(wanted[node], bitsFor(bound.magnitude)) : bound.bits;
-    return new Secret(trio, input(trio, toWord(source.clearOn([owner])), owner, width), dtype, bound);
+    const shared = new Secret(trio, input(trio, toWord(source.clearOn([owner])), owner, width), dtype, bound);
+    program.graph.holdings.set(sharingOf(graph.origin(node)), shared.holding() as Holding);
+    return shared;
   }
 
   return (node) => {

@@ -80,7 +80,12 @@ export class Sketch {
   private evaluate(job: Job | undefined) {
     const spans = Array.from({ length: this.graph.size }, (_, start) => ({ source: "", start, end: start }));
     const traced = { name: "sketch", graph: this.graph, spans, hosts: HOSTS };
-    const evaluation: Evaluation = { traced, at: spans[0], ms: { trace: 0, lower: 0, run: 0 } };
+    const evaluation: Evaluation = {
+      traced,
+      at: spans[0],
+      sources: new Map(),
+      ms: { trace: 0, lower: 0, run: 0 },
+    };
     const diagnostics = [];
     const listener = { diagnose: (diagnostic) => diagnostics.push(diagnostic), compiled() {}, progress() {} };
     finish(pipeline.evaluate(evaluation, job, listener));
