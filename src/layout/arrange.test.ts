@@ -220,3 +220,19 @@ test("a chain of 100,000 ops unrolls", () => {
   expect(sceneOf({ ...t, name: "chain" }, "logical").boxes).toHaveLength(4);
   expect(sceneOf({ ...t, name: "chain" }, "logical", "all").rows).toHaveLength(100_000);
 });
+
+test("a long computation that never repeats folds what lies past its first 20,000 ops", () => {
+  const t = new Tracing();
+  let x = t.input(0, 0, "x", [2]);
+  // The Thue–Morse sequence has no stretch three times in a row.
+  const isEvil = (n) => n.toString(2).replaceAll("0", "").length % 2 === 0;
+  for (let n = 2; n < 25_000; n++) x = isEvil(n) ? t.add(n, t.rep, neg, [x]) : t.add(n, t.rep, add, [x, x]);
+  const { chart, boxes } = sceneOf({ ...t, name: "aperiodic" }, "logical");
+  expect(boxes).toHaveLength(20_001);
+  expect(partLabel(chart, boxes.at(-1).part)).toEqual({ title: "ops 20001–25000", detail: "5,000 ops" });
+});
+
+test("a computation with no ops is an empty scene", () => {
+  const scene = sceneOf(new Tracing([]).lowered("nothing"), "physical");
+  expect([scene.boxes, scene.height > 0, scene.width > 0]).toEqual([[], true, true]);
+});

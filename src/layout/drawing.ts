@@ -26,10 +26,12 @@ export function* drawScene(staging: Staging, reach: Reach): Task<Figure[]> {
   const arrows = scene.arrows.filter(({ y }) => overlaps({ top: y, bottom: y }, reach));
   const hasHeader = ({ top }: Reach): boolean => top + HEADER_HEIGHT >= reach.top;
   const figures = [
-    ...frames.map((frame) => frameBackdrop(staging, frame, reach)),
+    ...frames.filter(({ isOpen }) => isOpen).map((frame) => frameBackdrop(staging, frame, reach)),
     ...bands.map(([key, band]) => bandBackdrop(staging, band, key, reach)),
-    ...arrows.filter((arrow) => arrow.startsRound).map((arrow) => roundFigure(staging, arrow)),
     yield* wiresFigure(staging, reach),
+    // Wires that only pass a folded frame show faintly through it.
+    ...frames.filter(({ isOpen }) => !isOpen).map((frame) => frameBackdrop(staging, frame, reach)),
+    ...arrows.filter((arrow) => arrow.startsRound).map((arrow) => roundFigure(staging, arrow)),
     ...bands.filter(([, band]) => hasHeader(band)).map(([key, band]) => bandHeader(band, key)),
     ...frames.filter(hasHeader).map((frame) => frameHeader(staging, frame)),
   ];

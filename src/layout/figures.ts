@@ -177,6 +177,7 @@ export function frameBackdrop(staging: Staging, frame: Frame, reach: Reach): Fig
     rect(0, 0, width, height, {
       rx: RADIUS + 2,
       fill: frame.isOpen ? "none" : CARD,
+      "fill-opacity": 0.8,
       stroke: isSelected ? ACCENT : token("border-strong"),
       "stroke-width": isSelected ? 2 : 1,
       "stroke-dasharray": frame.isOpen && frame.group.iterations ? "5 4" : undefined,

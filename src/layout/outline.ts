@@ -25,8 +25,8 @@ export interface Iterations extends Repeat {
   /** How many come before these, and how many there are in all. */
   readonly skipped: number;
   readonly total: number;
-  /** Whether the same source made each, or they only look alike. */
-  readonly isLoop: boolean;
+  /** Iterations come from the same source, repeats only look alike, and ops are merely many. */
+  readonly noun: "iteration" | "repeat" | "op";
 }
 
 export type Part = Group | NodeId;
@@ -41,6 +41,8 @@ export interface Contents {
 const DEPTHS: readonly Depth[] = ["ops", "steps", "all"];
 /** A group of iterations unfolds into at most about this many parts. */
 const FAN_OUT = 10;
+/** The ops past this many fold whether they repeat or not. */
+const MAX_PARTS = 20_000;
 
 export function isOpen(group: Group, { depth, overrides }: Folding): boolean {
   return overrides[group.key] ?? DEPTHS.indexOf(depth) >= DEPTHS.indexOf(group.opensAt);
@@ -111,13 +113,13 @@ export class Outline {
 
   /** A loop shows its first iteration, and then the others as one. */
   private *divideOps({ key, selection: { first, end } }: Group): Task<Part[]> {
-    const repeats: (Repeat & { isLoop: boolean })[] = [];
+    const repeats: (Repeat & Pick<Iterations, "noun">)[] = [];
     let next = first;
     for (const loop of [...(yield* this.bySource.repeats(first, end)), undefined]) {
       const alike = yield* this.byLook.repeats(next, loop?.first ?? end);
-      for (const repeat of alike) repeats.push({ ...repeat, isLoop: false });
+      for (const repeat of alike) repeats.push({ ...repeat, noun: "repeat" });
       if (!loop) break;
-      repeats.push({ ...loop, isLoop: true });
+      repeats.push({ ...loop, noun: "iteration" });
       next = endOf(loop);
     }
 
@@ -126,6 +128,10 @@ export class Outline {
     for (const repeat of [...repeats, undefined]) {
       for (; next < (repeat?.first ?? end); next++) {
         if (isPausePoint(next)) yield;
+        if (parts.length >= MAX_PARTS) {
+          const all = { first: 0, period: 1, count: end, skipped: 0, total: end, noun: "op" } as const;
+          return [...parts, this.slice(key, all, next, end)];
+        }
         parts.push(this.op(next));
       }
       if (!repeat) break;

@@ -12,7 +12,7 @@ const SWEEPS = [
   { downwards: true, pulls: (box: Box) => (box.inputs.some(carriesData) ? box.inputs : box.outputs) },
 ];
 
-/** A neighbour in another lane decides a box's order, but hardly draws it from the middle of its own. */
+/** A neighbour that reaches into another lane decides a box's order, but hardly draws it from the middle of its own. */
 const PULL_FROM_OUTSIDE = 0.01;
 
 function allWires(box: Box): Wire[] {
@@ -55,9 +55,10 @@ function barycentre(box: Box, wires: readonly Wire[], extent: Extent): number {
   let sum = 0;
   let weights = 0;
   for (const wire of wires) {
-    const { x, row } = wire.source === box ? wire.target : wire.source;
+    const { x, row, firstLane, lastLane } = wire.source === box ? wire.target : wire.source;
+    const isOutside = firstLane < box.firstLane || lastLane > box.lastLane;
     const weight = (carriesData(wire) ? 1 : 0.2) / Math.max(1, Math.abs(row - box.row));
-    sum += weight * (x - centre) * (x < extent.left || x > extent.right ? PULL_FROM_OUTSIDE : 1);
+    sum += weight * (x - centre) * (isOutside ? PULL_FROM_OUTSIDE : 1);
     weights += weight;
   }
   return weights === 0 ? box.x : centre + sum / weights;

@@ -1,6 +1,7 @@
 // The short texts by which nodes, groups and messages go.
 import { formatDim } from "#ir/dim.ts";
 import type { Graph, NodeId } from "#ir/graph.ts";
+import { string } from "#ir/ops/sources.ts";
 import { formatType, type Type } from "#ir/type.ts";
 import type { Chart } from "./chart.ts";
 import type { Group, Iterations, Part } from "./outline.ts";
@@ -59,20 +60,19 @@ function shortType(type: Type): string {
 
 export function nodeLabel(graph: Graph, node: NodeId): Label {
   const { op, attributes, type } = graph.signature(node);
+  if (type.kind === "string" && op === string) return { title: JSON.stringify(type.text), detail: op.name };
   const name = NAMING_ATTRIBUTES.map((key) => attributes[key]).find((value) => typeof value === "string");
   return { title: name ? `${op.name} ${name}` : op.name, detail: shortType(type) };
 }
 
-function iterationsLabel(graph: Graph, { first, period, count, skipped, total, isLoop }: Iterations): Label {
-  const noun = isLoop ? "iteration" : "repeat";
-  const ops = Array.from(
-    { length: Math.min(period, OPS_SAMPLED) },
-    (_, index) => graph.op(first + index).name,
+function iterationsLabel(graph: Graph, { first, period, count, skipped, total, noun }: Iterations): Label {
+  const sampled = Array.from({ length: Math.min(period, OPS_SAMPLED) }, (_, index) =>
+    graph.op(first + index),
   );
-  return {
-    title: count === 1 ? `${noun} ${skipped + 1} of ${total}` : `${noun}s ${skipped + 1}–${skipped + count}`,
-    detail: `${count === 1 ? "" : `${WHOLE.format(count)} × `}${[...new Set(ops)].join(", ")}`,
-  };
+  const body = [...new Set(sampled)].map(({ name }) => name).join(", ");
+  if (count === 1) return { title: `${noun} ${skipped + 1} of ${total}`, detail: body };
+  const detail = noun === "op" ? counted(count, noun) : `${WHOLE.format(count)} × ${body}`;
+  return { title: `${noun}s ${skipped + 1}–${skipped + count}`, detail };
 }
 
 export function groupLabel({ subject }: Chart, { iterations, step, selection }: Group): Label {

@@ -75,9 +75,11 @@ export class Painter {
     const shift = isRefolded
       ? yield* shiftBetween(before, scene, view.selection, reachOf(opening, viewport))
       : 0;
+    // An edit or a folding may have left nothing where the camera is.
+    const lowest = Math.max(0, scene.height - viewport.height / opening.zoom / 4);
     const held = {
       ...opening,
-      y: Math.min(opening.y + shift, scene.height - viewport.height / opening.zoom / 4),
+      y: Math.min(opening.y + shift, lowest),
     };
     const sought = seeksSelection ? seek(scene, emphasis.selected, held, viewport) : undefined;
     const camera = sought ?? held;

@@ -133,7 +133,10 @@ export class Lens {
     const span = this.viewport.height / zoom;
     return {
       x: Math.max(-reach, Math.min(reach, x)),
-      y: Math.max((LEAST_COVER - 1) * span, Math.min(this.content.height - LEAST_COVER * span, y)),
+      y: Math.max(
+        (LEAST_COVER - 1) * span,
+        Math.min(Math.max(0, this.content.height - LEAST_COVER * span), y),
+      ),
       zoom,
     };
   }
