@@ -138,7 +138,8 @@ for (const type of [bytesType, bytearrayType]) {
           throw typeError(`byte indices must be integers or slices, not ${typeName(index)}`);
         return data[asPosition(index, data.length, type === bytesType ? "index" : "bytearray index")];
       },
-      __repr__: (self) => (type === bytesType ? bytesRepr(self) : `bytearray(${bytesRepr(self)})`),
+      __repr__: (self) =>
+        type === bytesType ? bytesRepr(self) : `bytearray(${bytesRepr(self).replace(/(?<=^b".*)'/g, "\\'")})`,
       *join(self, iterable) {
         const parts = yield* mapItems(iterable, asBytes);
         return new PyBytes(concatenate(parts.flatMap((part) => [self.data, part]).slice(1)), type);

@@ -117,7 +117,8 @@ function* evaluate(text: string, globals: Value, locals: Value, isExpression: bo
   };
   let frame: Frame;
   try {
-    const source = { id: "<string>", text: isExpression ? text.trim() : text };
+    // Compiled code is cached by id, and a program evaluates many texts.
+    const source = { id: `<string>${text}`, text: isExpression ? text.trim() : text };
     frame = new Frame(
       compileSource(source, { isLibrary: true, hasNamespace: true }),
       namespaceOf(globals) ?? caller.globals,

@@ -143,7 +143,7 @@ function commonLayout(bases: readonly PyType[]): PyType {
   }, objectType);
 }
 
-function* declaredSlots(type: PyType): Task<Set<string> | undefined> {
+export function* declaredSlots(type: PyType): Task<Set<string> | undefined> {
   const declared = type.members.get("__slots__");
   if (declared === undefined || type.bases.some((base) => base.isMutable && !base.slots)) return undefined;
   const own = typeof declared === "string" ? [declared] : yield* toArray(declared);

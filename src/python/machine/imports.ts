@@ -186,9 +186,11 @@ export function importAll(module: Value): Task<null> {
 
 function* copyPublicNames(module: Value, { globals }: Frame): Task<null> {
   const listed = yield* findAttribute(module, "__all__");
-  const names = listed
-    ? yield* toArray(listed)
-    : [...attributeNames(module)].filter((name) => !name.startsWith("_"));
+  const standard =
+    module instanceof PyModule && !module.attributes.has("__file__") && hasUpstream("", module.name);
+  const isPublic = (name: string): boolean =>
+    !name.startsWith("_") && (!standard || hasUpstream(module.name, name));
+  const names = listed ? yield* toArray(listed) : [...attributeNames(module)].filter(isPublic);
   for (const name of names) globals.set(asString(name), yield* importFrom(module, asString(name)));
   return null;
 }

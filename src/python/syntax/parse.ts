@@ -1,12 +1,5 @@
 /** The one place that knows py-ast's quirks. Trees that leave here have exact spans and Python values for literals. */
-import {
-  type ASTNode,
-  type Constant,
-  type ExprNode,
-  type Module,
-  PyComplex as ParsedComplex,
-  parse,
-} from "py-ast";
+import { type ASTNode, type Constant, type Module, PyComplex as ParsedComplex, parse } from "py-ast";
 import { DiagnosticError, type Span } from "#ir/diagnostic.ts";
 import { Ellipsis, PyBytes, PyComplex, PyFloat, type Value } from "../values.ts";
 import { explainSyntaxError, syntaxError } from "./syntax-errors.ts";
@@ -50,11 +43,7 @@ class Positions {
   /** The last answer, from which a later column of the same line is counted. */
   private cursor = { line: -1, column: 0, offset: 0 };
 
-  constructor(
-    private readonly text: string,
-    /** Where in the whole source `text` begins. */
-    private readonly base: number,
-  ) {
+  constructor(private readonly text: string) {
     const breaks = [...text.matchAll(/\r\n?|\n/g)].map((match) => match.index + match[0].length);
     this.lineStarts = [Number(text.startsWith("\ufeff")), ...breaks];
     this.isAscii = !/\P{ASCII}/u.test(text);
@@ -62,14 +51,14 @@ class Positions {
 
   offset(line: number, column: number): number {
     const lineStart = this.lineStarts[line - 1] ?? this.text.length;
-    if (this.isAscii) return this.base + Math.min(lineStart + column, this.text.length);
+    if (this.isAscii) return Math.min(lineStart + column, this.text.length);
     if (this.cursor.line !== line) this.cursor = { line, column: 0, offset: lineStart };
     const { cursor } = this;
     while (cursor.column > column) cursor.column -= utf8Length(this.text.charCodeAt(--cursor.offset));
     while (cursor.column < column && cursor.offset < this.text.length) {
       cursor.column += utf8Length(this.text.charCodeAt(cursor.offset++));
     }
-    return this.base + cursor.offset;
+    return cursor.offset;
   }
 }
 
@@ -81,7 +70,7 @@ function utf8Length(unit: number): number {
 
 /** Throws a `DiagnosticError` for bad syntax. */
 export function parseSource(source: Source): Module {
-  const positions = new Positions(source.text, 0);
+  const positions = new Positions(source.text);
   let tree: Module;
   try {
     tree = parse(source.text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
@@ -106,29 +95,13 @@ function annotate(node: ASTNode, source: Source, positions: Positions, outer: Sp
     };
   }
   placed(node, span);
-  if (node.nodeType === "Constant") (node as Annotated).literal = literal(node as Constant, source, span);
-  if (node.nodeType === "JoinedStr") annotateTemplate(node as Template, source, positions);
-  else for (const child of childrenOf(node)) annotate(child, source, positions, span);
-}
-
-type Template = Extract<ExprNode, { nodeType: "JoinedStr" }>;
-
-/** py-ast places an expression inside an f-string relative to that expression's own first character. */
-function annotateTemplate(template: Template, source: Source, positions: Positions): void {
-  const whole = spanOf(template);
-  for (const part of template.values) {
-    if (part.nodeType !== "FormattedValue") {
-      Object.assign(placed(part, whole), { literal: (part as Constant).value });
-      continue;
-    }
-    const start = positions.offset(part.lineno, part.col_offset);
-    const end = positions.offset(part.end_lineno ?? part.lineno, part.end_col_offset ?? 0);
-    placed(part, { source: source.id, start, end });
-    const field = source.text.slice(start + 1, end);
-    const text = field.trimStart();
-    annotate(part.value, source, new Positions(text, end - text.length), spanOf(part));
-    if (part.format_spec)
-      annotateTemplate(placed(part.format_spec as Template, spanOf(part)), source, positions);
+  for (const child of childrenOf(node)) {
+    annotate(child, source, positions, span);
+    if (child.nodeType !== "Constant") continue;
+    // The text between the fields of an f-string has no quotes or prefix to go by.
+    const constant = child as Constant & Annotated;
+    constant.literal =
+      node.nodeType === "JoinedStr" ? constant.value : literal(constant, source, constant.span);
   }
 }
 
