@@ -6,13 +6,11 @@ import { CONTENT_SECURITY_POLICY, ISOLATION_HEADERS, PAGE_HEADERS } from "./src/
 const policy: Plugin = {
   name: "content-security-policy",
   apply: "build",
-  transformIndexHtml: () => [
-    {
-      tag: "meta",
-      attrs: { "http-equiv": "Content-Security-Policy", content: CONTENT_SECURITY_POLICY },
-      injectTo: "head-prepend",
-    },
-  ],
+  transformIndexHtml: (html) =>
+    html.replace(
+      /<meta charset.*/,
+      `$&\n    <meta http-equiv="Content-Security-Policy" content="${CONTENT_SECURITY_POLICY}" />`,
+    ),
 };
 
 /** KaTeX lists each font in three formats. Every browser that runs the page reads the first. */
@@ -28,7 +26,13 @@ const woff2Only: Plugin = {
 export default defineConfig({
   base: "./",
   plugins: [react(), policy, woff2Only],
-  worker: { format: "es" },
+  worker: {
+    format: "es",
+    // Lazy chunks must not import the entry: WebKit would evaluate it again, with a second copy of every class.
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: "core", test: /[\\/]src[\\/]/, tags: ["$initial"] }] } },
+    },
+  },
   server: { headers: ISOLATION_HEADERS },
   preview: { headers: PAGE_HEADERS },
   build: {

@@ -30,3 +30,6 @@ const api = {
 export type EngineWorker = typeof api;
 
 expose(api);
+
+// Nearly every program imports these. Fetching them now saves its first run a round trip for each.
+void Promise.allSettled([import("#libraries/numpy/numpy.ts"), import("#libraries/pymoose/modules.ts")]);

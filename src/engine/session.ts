@@ -90,6 +90,7 @@ export class Session {
     const { cells, notices } = programOf(request);
     let events = notices.map((diagnostic): RunEvent => ({ kind: "diagnostic", diagnostic }));
     let due = performance.now() + BATCH_MS;
+    let hasGraphs = false;
     const flush = (end?: Batch["end"]): void => {
       this.report({ run, events, end });
       events = [];
@@ -99,10 +100,10 @@ export class Session {
       append(events, event);
       if (event.kind !== "evaluation") return;
       const { id } = event.summary;
-      const isNew = !this.evaluations.has(id);
       this.evaluations.set(id, this.engine.evaluation(id));
-      // The first graphs are what the user is waiting for.
-      if (isNew && this.evaluations.size === keep.length + 1) flush();
+      // The first graphs are what the user is waiting for, so they leave at the next pause.
+      if (!hasGraphs) due = 0;
+      hasGraphs = true;
     };
     const pause = (): Promise<void> => {
       if (events.length > 0 && performance.now() > due) flush();

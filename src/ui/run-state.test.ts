@@ -53,6 +53,13 @@ it("shows an error in an imported file under the cell that was running, until th
   expect(slowed(next).problems.size).toBe(0);
 });
 
+it("underlines an error where it is, and explains it under the cell that it ended", () => {
+  const { problems } = ended(during(GOOD, [...FIRST, { kind: "cell", cell: "b" }, error("a")]), {
+    kind: "failed",
+  });
+  expect(Object.fromEntries(problems)).toMatchObject({ a: [{ under: "b" }], b: [{ under: "b" }] });
+});
+
 it("marks everything as out of date after an edit that starts no run", () => {
   expect(ended(GOOD, { kind: "waiting" })).toMatchObject({ stale: true, staleCells: new Set(["a", "b"]) });
 });

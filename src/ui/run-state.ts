@@ -14,6 +14,8 @@ export interface Problem {
   readonly diagnostic: Diagnostic;
   /** The text of the cells when it was found. Its spans fit no other. */
   readonly sources: ReadonlyMap<string, string>;
+  /** The cell that it is explained under. An error goes under the cell that it ended, wherever its span is. */
+  readonly under: string;
 }
 
 /** What the latest run has reported so far. */
@@ -50,6 +52,7 @@ export interface RunState {
   /** By cell: what it gave when it last ran to its end. */
   readonly outputs: ReadonlyMap<string, readonly Output[]>;
   readonly staleCells: ReadonlySet<string>;
+  /** By cell: those that are underlined in it or explained under it. */
   readonly problems: ReadonlyMap<string, readonly Problem[]>;
   readonly written: readonly WrittenFile[];
   readonly latest: Latest;
@@ -110,8 +113,11 @@ export function received(state: RunState, events: readonly RunEvent[]): RunState
       current.push(event.display);
     } else if (event.kind === "diagnostic") {
       const { diagnostic } = event;
-      const owner = sources.has(diagnostic.at.source) ? diagnostic.at.source : (cell as string);
-      problems.set(owner, [...(problems.get(owner) ?? []), { diagnostic, sources }]);
+      const home = sources.has(diagnostic.at.source) ? diagnostic.at.source : (cell as string);
+      const under =
+        diagnostic.severity === "error" && cell !== undefined && !finished.has(cell) ? cell : home;
+      const problem = { diagnostic, sources, under };
+      for (const each of new Set([home, under])) problems.set(each, [...(problems.get(each) ?? []), problem]);
     } else if (event.kind === "evaluation") {
       const position = fresh.findLastIndex(({ id }) => id === event.summary.id);
       fresh[position < 0 ? fresh.length : position] = event.summary;

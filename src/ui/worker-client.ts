@@ -7,6 +7,7 @@ import type { EngineWorker } from "../../workers/engine.ts";
 /** A healthy worker answers within a slice of 10 ms, but a large kernel or a busy machine can delay it. */
 const STUCK_AFTER_EDIT_MS = 3000;
 const STUCK_AFTER_STOP_MS = 1000;
+const TICK_MS = 250;
 /** The spare starts once the first graph no longer competes with it for the processor. */
 const SPARE_DELAY_MS = 3000;
 
@@ -59,12 +60,17 @@ function interrupt(patience: number): void {
   const connection = active;
   const stopped = connection.api.session.stop();
   void connection.ready.then(() => {
-    const timer = setTimeout(() => {
+    // Counting ticks leaves out any time for which it is the page that was too busy to hear the answer.
+    let ticks = patience / TICK_MS;
+    const timer = setInterval(() => {
+      ticks -= 1;
+      if (ticks > 0) return;
+      clearInterval(timer);
       if (connection !== active) return;
       replace();
       listener?.replaced("stuck");
-    }, patience);
-    return stopped.then(() => clearTimeout(timer));
+    }, TICK_MS);
+    return stopped.then(() => clearInterval(timer));
   });
 }
 

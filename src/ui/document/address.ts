@@ -26,6 +26,10 @@ export function pointAddressAtExample(slug: string): void {
   history.pushState(null, "", `#example=${slug}`);
 }
 
+export function clearAddress(): void {
+  history.replaceState(null, "", location.pathname + location.search);
+}
+
 export function linkTo(fragment: string): string {
   return new URL(`#${fragment}`, location.href).href;
 }

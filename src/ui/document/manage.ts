@@ -1,6 +1,6 @@
 // What the list of notebooks can do to one, whether or not it is the one that is open.
 import { deleteDocument, loadDocument, readDocument, saveDocument } from "../storage/library.ts";
-import { pointAddressAt } from "./address.ts";
+import { clearAddress, pointAddressAt } from "./address.ts";
 import { blankDocument, type NotebookDocument, newId } from "./document.ts";
 import { editDocument, showDocument, useDocument } from "./document-store.ts";
 
@@ -29,7 +29,7 @@ export async function removeNotebook(id: string): Promise<() => void> {
   await deleteDocument(id);
   const blank = blankDocument();
   if (isOpen(id)) {
-    history.replaceState(null, "", location.pathname + location.search);
+    clearAddress();
     showDocument(blank);
   }
   return () => {

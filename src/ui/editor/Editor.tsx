@@ -17,16 +17,25 @@ export interface EditorProps {
 
 /** Monaco cannot select text by touch. */
 const IS_TOUCH = matchMedia("(pointer: coarse)").matches;
+const LONGEST_WAIT_MS = 1500;
 
 const useMonaco = create<{ MonacoEditor?: ComponentType<EditorProps> }>(() => ({}));
 
-// Monaco is most of the page's weight, so it waits until the first run has had the processor.
-const stopWaiting = useRun.subscribe(({ running, slow }) => {
-  if (running && !slow) return;
-  stopWaiting();
-  if (!IS_TOUCH)
-    void import("./MonacoEditor.tsx").then(({ MonacoEditor }) => useMonaco.setState({ MonacoEditor }));
-});
+/** Monaco is most of the page's weight, so it waits for the first graph, or for a run that gives none. */
+async function loadMonaco(): Promise<void> {
+  await new Promise<void>((resolve) => {
+    const unsubscribe = useRun.subscribe(({ running, evaluations }) => {
+      if (running && evaluations.length === 0) return;
+      unsubscribe();
+      resolve();
+    });
+    setTimeout(resolve, LONGEST_WAIT_MS);
+  });
+  const { MonacoEditor } = await import("./MonacoEditor.tsx");
+  useMonaco.setState({ MonacoEditor });
+}
+
+if (!IS_TOUCH) void loadMonaco();
 
 export function Editor({
   cell,

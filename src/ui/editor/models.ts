@@ -16,10 +16,7 @@ export function modelOf(cell: Cell): Model {
   if (existing) return existing;
   const model = monaco.editor.createModel(cell.source, LANGUAGES[cell.kind]);
   model.setEOL(monaco.editor.EndOfLineSequence.LF);
-  model.updateOptions({
-    tabSize: 4,
-    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-  });
+  model.updateOptions({ tabSize: 4, indentSize: 4 });
   model.onDidChangeContent(() => setSource(cell.id, model.getValue()));
   models.set(cell.id, model);
   cells.set(model, cell.id);

@@ -43,6 +43,7 @@ monaco.languages.register({ id: "python" });
 monaco.languages.setLanguageConfiguration("python", {
   comments: { lineComment: "#" },
   brackets: BRACKETS,
+  folding: { offSide: true },
   autoClosingPairs: [...BRACKETS, ['"', '"'], ["'", "'"]].map(([open, close]) => ({
     open,
     close,
@@ -86,6 +87,9 @@ function applyTheme(): void {
       ...TOKEN_KINDS.map((kind) => ({ token: kind, foreground: colourOf(`token-${kind}`) })),
     ],
     colors: {
+      ...Object.fromEntries(
+        [1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, colourOf("text")]),
+      ),
       focusBorder: colourOf("accent"),
       "editor.background": colourOf("surface-sunken"),
       "editor.foreground": colourOf("text"),

@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, Code, Pencil, Plus, Trash2, Type } from "lucide-react";
+import { ArrowDown, ArrowUp, Check, Code, Pencil, Plus, Trash2, Type } from "lucide-react";
 import { type KeyboardEvent, lazy, memo, type ReactNode, Suspense, useLayoutEffect, useRef } from "react";
 import type { Cell } from "#formats/notebook.ts";
 import {
@@ -83,6 +83,9 @@ function CellTools({
   return (
     <div className="cell-tools" role="toolbar" aria-label="Cell">
       {isRendered && <IconButton small icon={Pencil} label="Edit" onClick={() => focusCell(id, "edit")} />}
+      {kind === "markdown" && !isRendered && (
+        <IconButton small icon={Check} label="Done" onClick={() => focusCell(id, "command")} />
+      )}
       {kind === "code" ? (
         <IconButton small icon={Type} label="Make it text" onClick={() => setKind(id, "markdown")} />
       ) : (

@@ -13,8 +13,9 @@ import {
   positionOf,
   setKind,
   travel,
+  useDocument,
 } from "../document/document-store.ts";
-import { notify } from "../notices.ts";
+import { dismiss, notify } from "../notices.ts";
 import { bringUpToDate, runNow, stop } from "../runner.ts";
 
 export interface Shortcut {
@@ -28,13 +29,12 @@ const DOUBLE_PRESS_MS = 1000;
 
 export function deleteWithNotice(cell: string): void {
   deleteCell(cell);
-  notify({
-    topic: "cell",
-    tone: "info",
-    message: "Cell deleted.",
-    action: { label: "Undo", perform: () => travel("undo") },
-  });
+  const action = { label: "Undo", perform: () => travel("undo") };
+  notify({ topic: "cell", tone: "info", message: "Cell deleted.", action });
 }
+
+// After any other change, that button would undo the wrong one.
+useDocument.subscribe(({ undo }, previous) => undo !== previous.undo && dismiss("cell"));
 
 function runThen(next: (cell: string) => void): Shortcut["perform"] {
   return (cell) => {

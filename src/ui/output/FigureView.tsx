@@ -34,7 +34,7 @@ export default function FigureView({
   const height = Math.min((width * size[1]) / size[0], 3000);
 
   return (
-    <figure ref={box} className="figure" style={{ maxWidth: size[0] * PIXELS_PER_INCH }}>
+    <figure ref={box} className="plot" style={{ maxWidth: size[0] * PIXELS_PER_INCH }}>
       {title && <figcaption>{title}</figcaption>}
       <div className="panels" style={{ gridTemplateColumns: `repeat(${across}, minmax(0, 1fr))` }}>
         {width > 0 &&

@@ -15,7 +15,8 @@ interface Props {
 
 export function Problems({ cell, problems }: Props): ReactNode {
   const isError = ({ diagnostic }: Problem): boolean => diagnostic.severity === "error";
-  const ordered = [...problems.filter(isError), ...problems.filter((problem) => !isError(problem))];
+  const own = problems.filter(({ under }) => under === cell);
+  const ordered = [...own.filter(isError), ...own.filter((problem) => !isError(problem))];
   return (
     <>
       {ordered.slice(0, MAX_SHOWN).map((problem, position) => (

@@ -10,15 +10,11 @@ export interface Tick {
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const plainly = format(",.12~g");
 
+/** On a logarithmic axis zero is infinitely far off, where bars begin. D3's scales give NaN for it. */
 export function scaleOf({ scale, limits }: Axis, from: number, to: number): Scale {
-  if (scale === "linear") return nanSafe(scaleLinear(limits, [from, to]));
-  const logarithmic = nanSafe(scaleLog(limits, [from, to]));
-  return (value) => (value < 0 ? Number.NaN : logarithmic(value));
-}
-
-/** D3 gives `undefined` for NaN. */
-function nanSafe(scale: Scale): Scale {
-  return (value) => scale(value) ?? Number.NaN;
+  const measure = scale === "log" ? Math.log : Number;
+  const [first, last] = limits.map(measure);
+  return (value) => from + ((measure(value) - first) * (to - from)) / (last - first || 1);
 }
 
 function powerLabel(exponent: number): string {
@@ -46,7 +42,13 @@ export function ticksOf({ scale, limits, ticks, tickLabels }: Axis, count: numbe
   }
   const linear = scaleLinear([low, high], [0, 1]);
   const reach = Math.max(-low, high);
-  const label = reach >= 1e7 || reach < 1e-3 ? format(".12~e") : linear.tickFormat(count);
-  const values = linear.ticks(count);
+  const usual = scale === "log" ? plainly : linear.tickFormat(count);
+  const label = reach >= 1e7 || reach < 1e-3 ? format(".12~e") : usual;
+  const isWideLog = scale === "log" && high > 5 * low;
+  const values = isWideLog
+    ? scaleLog([low, high], [0, 1])
+        .ticks()
+        .filter((value) => /^[125]e/.test(value.toExponential(0)))
+    : linear.ticks(count);
   return values.map((value) => ({ value, label: value === 0 ? "0" : label(value) }));
 }

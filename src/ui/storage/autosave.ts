@@ -16,8 +16,7 @@ import { readLocal, writeLocal } from "./local.ts";
 const TROUBLES = {
   full: "This browser's storage is full, so your edits are not being saved.",
   blocked: "This browser is blocking storage, so your edits are not being saved.",
-  temporary:
-    "Your work is saved in this browser, but it may clear its storage when it needs room or after a week.",
+  temporary: "Saved in this browser, which may clear its storage after a week or to make room.",
 };
 
 export function troubleWith({ failure, isPersistent }: LibraryState): string | undefined {
