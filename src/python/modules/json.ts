@@ -30,7 +30,7 @@ function* write(
   const quote = (text: string): string => {
     const quoted = JSON.stringify(text);
     return asciiOnly
-      ? quoted.replace(/[^ -\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+      ? quoted.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
       : quoted;
   };
   const scalar = (value: Value): string | undefined => {

@@ -1,0 +1,1 @@
+"""`absltest` and `parameterized` load when they are first named."""
