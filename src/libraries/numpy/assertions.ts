@@ -22,8 +22,8 @@ import { equalOrBothNan, isClose } from "./routines/numerics.ts";
 import { flatNonzero, unravel } from "./routines/selection.ts";
 import { arrayRepr, arrayText } from "./text/arrays.ts";
 import { printState } from "./text/options.ts";
+import { apply } from "./ufuncs/apply.ts";
 import { less, logicalNot } from "./ufuncs/table.ts";
-import { apply } from "./ufuncs/ufunc.ts";
 import { upstreamNames } from "./upstream.ts";
 
 const LISTED_MISMATCHES = 5;

@@ -1,15 +1,16 @@
-/** Python's operators on arrays and NumPy scalars. */
-import type { Task } from "#ir/task.ts";
 import { itemsOf, stringOf } from "#python/convert.ts";
 import type { NativeBody } from "#python/functions.ts";
+import { andThen } from "#python/outcome.ts";
 import { NotImplemented, PyComplex, PyObject, PyRange, type Value } from "#python/values.ts";
 import { weakType } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
 import { NDArray } from "../core/ndarray.ts";
 import { isScalar, unwrap } from "../core/scalars.ts";
 import { divmod, equality } from "../routines/numerics.ts";
+import { applied } from "../ufuncs/apply.ts";
+import { applyToScalars } from "../ufuncs/scalars.ts";
 import * as table from "../ufuncs/table.ts";
-import { apply, applyToScalars, type Ufunc } from "../ufuncs/ufunc.ts";
+import type { Ufunc } from "../ufuncs/ufunc.ts";
 
 const ARITHMETIC = {
   add: table.add,
@@ -56,10 +57,6 @@ function isClassOfPython({ type }: PyObject): boolean {
   return type.isMutable || ["fractions", "decimal", "builtins"].includes(type.module);
 }
 
-function* unwrapped(task: Task<NDArray>): Task<Value> {
-  return unwrap(yield* task);
-}
-
 function binary(ufunc: Ufunc, isReflected: boolean): NativeBody {
   const isEquality = ufunc === table.equal || ufunc === table.notEqual;
   return (own, other) => {
@@ -73,7 +70,7 @@ function binary(ufunc: Ufunc, isReflected: boolean): NativeBody {
     }
     if (!isOperand(own, other) || (other === null && !(isEquality && own instanceof NDArray)))
       return NotImplemented;
-    return unwrapped(isEquality ? equality(ufunc, left, right) : apply(ufunc, [left, right]));
+    return andThen(isEquality ? equality(ufunc, left, right) : applied(ufunc, [left, right]), unwrap);
   };
 }
 
@@ -93,12 +90,12 @@ export const operatorMethods: Routines = {
   ...each(
     UNARY,
     "",
-    (ufunc) => (own) => applyToScalars(ufunc, own, own, true) ?? unwrapped(apply(ufunc, [own])),
+    (ufunc) => (own) => applyToScalars(ufunc, own, own, true) ?? andThen(applied(ufunc, [own]), unwrap),
   ),
   __divmod__: (own, other) => (isOperand(own, other) ? divmod(own, other) : NotImplemented),
   __rdivmod__: (own, other) => (isOperand(own, other) ? divmod(other, own) : NotImplemented),
 };
 
 export const inPlaceMethods: Routines = each(ARITHMETIC, "i", (ufunc) => (own: NDArray, other) => {
-  return isOperand(own, other) ? apply(ufunc, [own, other], { out: own }) : NotImplemented;
+  return isOperand(own, other) ? applied(ufunc, [own, other], { out: own }) : NotImplemented;
 });

@@ -1,7 +1,6 @@
-/** The members of `np.ufunc`. */
-import type { Task } from "#ir/task.ts";
 import { itemsOf } from "#python/convert.ts";
 import { typeError, valueError } from "#python/errors.ts";
+import { andThen, type Outcome } from "#python/outcome.ts";
 import type { PyTuple, Value } from "#python/values.ts";
 import { checkWriteable, elementsOf, reshape } from "../core/casts.ts";
 import { asArray, asIntegers, asOperand, commonType, operandAs } from "../core/coerce.ts";
@@ -15,8 +14,10 @@ import { unwrap } from "../core/scalars.ts";
 import { broadcastTo, normaliseAxis, sliceAxis } from "../core/views.ts";
 import { stack } from "../routines/joining.ts";
 import { deliver, fold, reduced } from "../routines/reductions.ts";
+import { applied, type UfuncOptions } from "../ufuncs/apply.ts";
 import { accumulate, reduce } from "../ufuncs/fold.ts";
-import { apply, applyToScalars, type Ufunc, type UfuncOptions, ufuncType } from "../ufuncs/ufunc.ts";
+import { applyToScalars } from "../ufuncs/scalars.ts";
+import { type Ufunc, ufuncType } from "../ufuncs/ufunc.ts";
 import { upstreamNames } from "../upstream.ts";
 
 function binary(ufunc: Ufunc, method: string): Ufunc {
@@ -24,9 +25,8 @@ function binary(ufunc: Ufunc, method: string): Ufunc {
   return ufunc;
 }
 
-function* applied(ufunc: Ufunc, inputs: readonly Value[], options: UfuncOptions): Task<Value> {
-  const result = yield* apply(ufunc, inputs, options);
-  return options.out ?? unwrap(result);
+function delivered(ufunc: Ufunc, inputs: readonly Value[], options?: UfuncOptions): Outcome {
+  return andThen(applied(ufunc, inputs, options), (result) => options?.out ?? unwrap(result));
 }
 
 /** `np.add.at`: unlike `a[key] += values`, it acts once for each time that an element is named. */
@@ -74,7 +74,7 @@ implementClass<Ufunc>(ufuncType, {
         out || where || dtype ? undefined : applyToScalars(ufunc, items[0], items[arity - 1], false);
       return (
         quick ??
-        applied(ufunc, items.slice(0, arity), { out, where: where && asArray(where, bool), dtype, casting })
+        delivered(ufunc, items.slice(0, arity), { out, where: where && asArray(where, bool), dtype, casting })
       );
     },
     "reduce(array: array, axis=0, dtype: dtype=None, out=None, keepdims: bool=False, initial=?, where: array=None)":
@@ -122,7 +122,7 @@ implementClass<Ufunc>(ufuncType, {
       return yield* stack(parts, axis);
     },
     "outer(A: array, B: array, /)": (ufunc, first: NDArray, second: NDArray) =>
-      applied(
+      delivered(
         binary(ufunc, "outer product"),
         [reshape(first, [...first.shape, ...second.shape.map(() => 1)]), second],
         {},

@@ -11,11 +11,11 @@ import { textOf } from "#python/text.ts";
 import { floatType, intType, PyComplex, PyFloat, PyList, PyTuple, type Value } from "#python/values.ts";
 import { bool, canCast, type DataType, float64, stringType, textWidth } from "./dtypes.ts";
 import { Fault, flag, reportFaults, takeFaults } from "./faults.ts";
-import { allocate, NDArray, type Shape, shapeText, sizeOf, stridesOf } from "./ndarray.ts";
+import { allocate, axesOf, NDArray, type Shape, shapeText, sizeOf, stridesOf } from "./ndarray.ts";
 import { box, isScalar, toPython } from "./scalars.ts";
 import type { Element, Elements } from "./storage.ts";
 import { mayOverlap, pickAxis, stretchesTo } from "./views.ts";
-import { memoryOrder, Walk } from "./walk.ts";
+import { memoryOrder, type Run, Walk } from "./walk.ts";
 
 /** A Python value as an element of `dtype`. Unlike a cast, it refuses an integer that does not fit. */
 export function toElement(value: Value, dtype: DataType): Element {
@@ -26,9 +26,10 @@ export function toElement(value: Value, dtype: DataType): Element {
     if (value instanceof PyFloat) return value.value;
     return typeof value === "number" ? value : asFloat(parsed(value, dtype));
   }
-  if (isScalar(value) && dtype.kind === "u" && value.dtype.isInteger) return value.value;
+  if (isScalar(value) && (value.dtype === dtype || (dtype.kind === "u" && value.dtype.isInteger)))
+    return value.value;
   const whole = typeof value === "number" ? value : asInt(parsed(value, dtype));
-  if (whole >= dtype.min && whole <= dtype.max) return whole;
+  if (dtype.holdsInteger(whole)) return whole;
   const isHuge = whole < -(2 ** 63) || whole >= 2 ** (dtype.kind === "u" ? 64 : 63);
   throw pyError(
     "OverflowError",
@@ -75,31 +76,54 @@ export function checkWriteable(array: NDArray, role = "assignment destination"):
   if (!array.writeable) throw valueError(`${role} is read-only`);
 }
 
-/** Runs shorter than this are quicker to copy one element at a time than as bytes. */
-const SHORT_RUN = 48;
+/** Runs shorter than this are quicker to copy one element at a time. */
+const SHORT_RUN = 32;
+
+/** Copies a long run at the engine's own speed if the layouts allow it, and says whether it did. */
+function transferInBulk(
+  target: NDArray,
+  source: NDArray,
+  { offsets: [write, read], steps, count }: Run,
+): boolean {
+  const [to, from] = [target.storage, source.storage];
+  const { itemsize, isNumeric } = target.dtype;
+  if (steps[0] !== 1 || !isNumeric) return false;
+  if (steps[1] === 0) {
+    to.set(write, from.get(read));
+    const bytes = to.bytes().subarray(write * itemsize, (write + count) * itemsize);
+    for (let done = itemsize; done < bytes.length; done *= 2) bytes.copyWithin(done, 0, done);
+  } else if (steps[1] === 1 && source.dtype === target.dtype) {
+    to.bytes().set(from.bytes().subarray(read * itemsize, (read + count) * itemsize), write * itemsize);
+  } else return false;
+  return true;
+}
+
+function transferRun(
+  target: NDArray,
+  source: NDArray,
+  run: Run,
+  convert: ReturnType<typeof converter>,
+): void {
+  const { offsets, steps, count } = run;
+  if (count > SHORT_RUN && !convert && transferInBulk(target, source, run)) return;
+  const to = target.storage;
+  const from = source.storage;
+  for (let index = 0; index < count; index++) {
+    const element = from.get(offsets[1] + index * steps[1]);
+    to.set(offsets[0] + index * steps[0], convert ? convert(element) : element);
+  }
+}
 
 function transfer(target: NDArray, source: NDArray): void {
-  const [to, from] = [target.storage, source.storage];
   const convert = converter(source.dtype, target.dtype);
-  const { itemsize, isNumeric } = target.dtype;
-  const order = target.isContiguous ? undefined : memoryOrder(target.shape, [target]);
-  for (const walk = new Walk(target.shape, [target, source], order); walk.next(); ) {
-    const { count, offsets, steps } = walk;
-    let [write, read] = offsets;
-    const [writeStep, readStep] = steps;
-    if (
-      count > SHORT_RUN &&
-      isNumeric &&
-      source.dtype === target.dtype &&
-      writeStep === 1 &&
-      readStep === 1
-    ) {
-      to.bytes().set(from.bytes().subarray(read * itemsize, (read + count) * itemsize), write * itemsize);
-      continue;
-    }
-    for (let index = 0; index < count; index++, write += writeStep, read += readStep) {
-      to.set(write, convert ? convert(from.get(read)) : from.get(read));
-    }
+  const { size: count, isContiguous } = target;
+  if (isContiguous && (source.size === 1 || (source.size === count && source.isContiguous))) {
+    const steps = [1, source.size === count ? 1 : 0];
+    transferRun(target, source, { count, offsets: [target.offset, source.offset], steps }, convert);
+  } else {
+    const order = isContiguous ? undefined : memoryOrder(target.shape, [target]);
+    for (const walk = new Walk(target.shape, [target, source], order); walk.next(); )
+      transferRun(target, source, walk, convert);
   }
   if (convert) reportFaults(takeFaults(), "cast");
 }
@@ -155,7 +179,7 @@ export function cast(array: NDArray, dtype: DataType): NDArray {
 
 /** A copy in row-major order. */
 export function denseCopy(array: NDArray, dtype = array.dtype): NDArray {
-  return copy(array, dtype, [...array.shape.keys()]);
+  return copy(array, dtype, axesOf(array.shape));
 }
 
 export function contiguous(array: NDArray, dtype = array.dtype): NDArray {

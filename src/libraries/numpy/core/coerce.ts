@@ -110,6 +110,8 @@ function fromNested(value: Value, wanted: DataType | null | undefined): NDArray 
 /** `np.asarray`: the value itself if it is an array of the dtype. */
 export function asArray(value: Value, dtype?: DataType | null): NDArray {
   if (value instanceof NDArray) return dtype ? cast(value, dtype) : value;
+  if (!dtype && (typeof value === "number" || value instanceof PyFloat))
+    return operandAs(value, leafType(value));
   if (!isScalar(value)) return fromNested(value, dtype);
   return asArray(scalarArray(value.dtype, value.value), dtype);
 }

@@ -55,8 +55,9 @@ export const ABSTRACT_TYPES = [
   numpyType("complexfloating", inexactType),
 ];
 
-/** Bool, unsigned, signed, float, str and object. */
-export type Kind = "b" | "u" | "i" | "f" | "U" | "O";
+/** Bool, unsigned, signed, float, str and object: each can be cast to those after it. */
+const KINDS = ["b", "u", "i", "f", "U", "O"] as const;
+type Kind = (typeof KINDS)[number];
 
 /** Dtypes are interned, so `===` compares them. */
 export class DataType extends PyObject {
@@ -67,6 +68,11 @@ export class DataType extends PyObject {
   /** The range of an integer dtype. */
   readonly min: Int = 0;
   readonly max: Int = 1;
+  /** Its kind's place in `KINDS`. */
+  readonly kindRank: number;
+  /** The part of the range that bare numbers cover, as comparing with a `bigint` is slow. */
+  private readonly safeMin: number;
+  private readonly safeMax: number;
   private scratch: Storage | undefined;
 
   constructor(
@@ -86,12 +92,23 @@ export class DataType extends PyObject {
       this.min = kind === "i" ? normaliseInt(-limit) : 0;
       this.max = normaliseInt(limit - 1n);
     }
+    this.kindRank = KINDS.indexOf(kind);
+    this.safeMin = Math.max(Number(this.min), Number.MIN_SAFE_INTEGER);
+    this.safeMax = Math.min(Number(this.max), Number.MAX_SAFE_INTEGER);
+  }
+
+  holdsInteger(value: Int): boolean {
+    if (typeof value === "number") return value >= this.safeMin && value <= this.safeMax;
+    return value >= this.min && value <= this.max;
   }
 
   /** The element as an array of this dtype would hold it: wrapped, rounded or cut. */
   convert(element: Element): Element {
-    this.scratch ??= this.storage(1);
+    if (typeof element === "number" && this.itemsize === 8 && this.kind === "f") return element;
+    if (this.isInteger && Number.isInteger(element) && this.holdsInteger(element as number))
+      return (element as number) + 0;
     if (this.kind === "O") return element;
+    this.scratch ??= this.storage(1);
     this.scratch.set(0, element);
     return this.scratch.get(0);
   }
@@ -238,7 +255,7 @@ function holds(to: DataType, from: DataType): boolean {
 
 export function canCast(from: DataType, to: DataType, casting = "safe"): boolean {
   if (casting === "no" || casting === "equiv") return from === to;
-  if (casting === "same_kind") return "buifUO".indexOf(from.kind) <= "buifUO".indexOf(to.kind);
+  if (casting === "same_kind") return from.kindRank <= to.kindRank;
   return casting === "unsafe" || holds(to, from);
 }
 
@@ -246,6 +263,8 @@ export function promote(first: DataType, second: DataType): DataType {
   if (first === second) return first;
   if (first.isNumeric && second.isNumeric) {
     if (first === float64 || second === float64) return float64;
+    if (first === bool || first.kind === second.kind)
+      return first.itemsize > second.itemsize ? first : second;
     return NUMERIC_DTYPES.find((dtype) => holds(dtype, first) && holds(dtype, second)) as DataType;
   }
   if (first === object || second === object) return object;

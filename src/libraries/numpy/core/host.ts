@@ -8,6 +8,7 @@ import { currentRuntime } from "../loaders.ts";
 import { bytesOf, converter, copy } from "./casts.ts";
 import { bool, type DataType, float32, float64, NUMERIC_DTYPES } from "./dtypes.ts";
 import { NDArray, type Shape, sizeOf, stridesOf } from "./ndarray.ts";
+import type { Elements } from "./storage.ts";
 import { transpose, withRank } from "./views.ts";
 import { memoryOrder } from "./walk.ts";
 
@@ -25,7 +26,7 @@ export const ARRAY_DTYPES: ReadonlyMap<ir.DType, DataType> = new Map(
 );
 
 /** Below this many elements, setting up a kernel costs more than looping in JavaScript. */
-export const HOSTED_FROM = 2048;
+export const HOSTED_FROM = 512;
 /** Above this many, the copies that a kernel works on might not fit in WebAssembly's memory. */
 const HOSTED_UP_TO = 2 ** 25;
 
@@ -63,6 +64,15 @@ export function* elementwiseOnHost(
   const inOrder = operands.map((operand) => transpose(withRank(operand, shape.length), order));
   const { dtype, storage } = yield* onHost(op, attributes, inOrder);
   return new NDArray(dtype, storage, shape, stridesOf(shape, order));
+}
+
+/** For a result that has just come from a host. */
+export function isAllFinite({ storage, size, dtype }: NDArray): boolean {
+  if (dtype.kind !== "f") return true;
+  const values = storage.read(0, size) as Elements<number>;
+  let zero = 0;
+  for (let at = 0; at < size; at++) zero += values[at] * 0;
+  return zero === 0;
 }
 
 /** `copy` with a change of dtype. Casts that can fault stay in JavaScript, which reports them. */

@@ -26,25 +26,35 @@ function strideAlong(array: NDArray, axis: number, rank: number): number {
  */
 export function memoryOrder(shape: Shape, arrays: readonly NDArray[]): number[] {
   const order = axesOf(shape);
-  if (arrays.every((array) => array.isContiguous)) return order;
+  if (shape.length < 2 || arrays.every((array) => array.isContiguous)) return order;
   for (let place = shape.length - 2; place >= 0; place--) {
     const axis = order[place];
     let target = place;
     for (let inner = place + 1; inner < shape.length; inner++) {
-      const votes = arrays
-        .map((array) => [axis, order[inner]].map((each) => Math.abs(strideAlong(array, each, shape.length))))
-        .filter((strides) => !strides.includes(0));
-      if (votes.some(([own, other]) => own >= other)) break;
-      if (votes.length > 0) target = inner;
+      let verdict: boolean | undefined;
+      for (const array of arrays) {
+        const own = Math.abs(strideAlong(array, axis, shape.length));
+        const other = Math.abs(strideAlong(array, order[inner], shape.length));
+        if (own !== 0 && other !== 0) verdict = (verdict ?? true) && own < other;
+      }
+      if (verdict === false) break;
+      if (verdict) target = inner;
     }
-    order.copyWithin(place, place + 1, target + 1)[target] = axis;
+    for (let moved = place; moved < target; moved++) order[moved] = order[moved + 1];
+    order[target] = axis;
   }
   return order;
 }
 
-/** Steps through arrays that broadcast to `shape`, one evenly spaced run of elements at a time. */
-export class Walk {
-  /** Where the run starts in each array's storage, and how far apart its elements are. */
+/** Evenly spaced elements of several arrays: where they start in each storage, and how far apart they are. */
+export interface Run {
+  readonly offsets: readonly number[];
+  readonly steps: readonly number[];
+  readonly count: number;
+}
+
+/** Steps through arrays that broadcast to `shape`, one run at a time. */
+export class Walk implements Run {
   readonly offsets: number[] = [];
   steps: number[];
   count = 0;

@@ -6,10 +6,10 @@ import { cast } from "../core/casts.ts";
 import { bool, float64, realType } from "../core/dtypes.ts";
 import { axesOf, type NDArray } from "../core/ndarray.ts";
 import { transpose } from "../core/views.ts";
+import { apply } from "../ufuncs/apply.ts";
 import { times } from "../ufuncs/arithmetic.ts";
 import { reduce } from "../ufuncs/fold.ts";
 import { absolute, add, maximum, minimum, power, sqrt } from "../ufuncs/table.ts";
-import { apply } from "../ufuncs/ufunc.ts";
 import { singularValues } from "./stacks.ts";
 
 function extreme(array: NDArray, axis: number, sign: number): Task<NDArray> {

@@ -10,10 +10,10 @@ import { isPauseDue } from "../core/walk.ts";
 import { asColumns } from "../routines/joining.ts";
 import { matmul } from "../routines/products.ts";
 import { swapAxes } from "../routines/shapes.ts";
+import { apply } from "../ufuncs/apply.ts";
 import { choose, minus, over, times } from "../ufuncs/arithmetic.ts";
 import { reduce } from "../ufuncs/fold.ts";
 import { add, greater } from "../ufuncs/table.ts";
-import { apply } from "../ufuncs/ufunc.ts";
 import { identity, linAlgError, type Matrix, transposed } from "./matrix.ts";
 import { decompose, type Vectors } from "./svd.ts";
 

@@ -68,7 +68,7 @@ export function* integers(
   const whole = bounds.map((bound) => (bound.dtype.kind === "f" ? cast(bound, int64) : bound));
   const drawn = yield* sample<Int>(type, size, whole, (least, limit) => {
     const most = includesHigh ? limit : intSubtract(limit, 1);
-    if (least < type.min || most > type.max)
+    if (!type.holdsInteger(least) || (most > least && !type.holdsInteger(most)))
       throw valueError(`${least < type.min ? "low" : "high"} is out of bounds for ${type.name}`);
     if (most < least)
       throw valueError(

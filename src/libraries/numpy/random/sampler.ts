@@ -100,7 +100,7 @@ export class Sampler<Source extends Stream = Stream> extends PyObject {
     const next = (): number => {
       word = left === 0 ? this.stream.nextUint32() : word >>> width;
       left = (left || 32) - width;
-      return width === 32 ? word : word & (2 ** width - 1);
+      return width === 32 ? word : word & ((1 << width) - 1);
     };
     return (most) => {
       if (most >= 2 ** 32) return normaliseInt(this.wide(BigInt(most)));
@@ -123,10 +123,10 @@ export class Sampler<Source extends Stream = Stream> extends PyObject {
 
 /** Lemire's method: the upper half of a random word times `count`, unless the lower half shows a bias. */
 function lemire(count: number, width: number, next: () => number): number {
-  const modulus = 2 ** width;
+  const modulus = (-1 >>> (32 - width)) + 1;
   for (;;) {
     const word = next();
-    const low = (Math.imul(word, count) >>> 0) % modulus;
+    const low = (Math.imul(word, count) & (modulus - 1)) >>> 0;
     if (low >= count || low >= modulus % count) return Math.round((word * count - low) / modulus);
   }
 }

@@ -39,23 +39,27 @@ export class TwisterStream extends Stream {
   }
 }
 
-const LIMBS = 8;
+const WORD = 2 ** 32;
 const MULTIPLIER = 0x2360ed051fc65da44385df649fccf645n;
 
-function limbsOf(value: bigint): Uint16Array {
-  return new Uint16Array(LIMBS).map((_, index) => Number((value >> BigInt(16 * index)) & 0xffffn));
+/** 128 bits as words, the lowest first. */
+function limbsOf(value: bigint): Uint32Array {
+  return new Uint32Array(4).map((_, index) => Number(BigInt.asUintN(32, value >> BigInt(32 * index))));
 }
 
-function joined(limbs: Uint16Array): bigint {
-  return limbs.reduceRight((value, limb) => (value << 16n) | BigInt(limb), 0n);
+function joined(limbs: Uint32Array): bigint {
+  return limbs.reduceRight((value, limb) => (value << 32n) | BigInt(limb), 0n);
 }
 
-const MULTIPLIER_LIMBS = limbsOf(MULTIPLIER);
+const [M0, M1, M2, M3] = limbsOf(MULTIPLIER);
 
-/** O'Neill's PCG64 (XSL RR 128/64), on limbs of 16 bits, whose sums of products a double holds exactly. */
+const lowWord = (x: number, y: number): number => Math.imul(x, y) >>> 0;
+/** The product's rounding error is far below one word, so rounding again removes it. */
+const highWord = (x: number, y: number): number => Math.floor((x * y - lowWord(x, y)) / WORD + 0.5);
+
+/** O'Neill's PCG64 (XSL RR 128/64). */
 export class PcgStream extends Stream {
   private limbs = limbsOf(0n);
-  private spare = limbsOf(0n);
   private incrementLimbs = limbsOf(1n);
   /** The unused half of a draw of 32 bits. */
   leftOver: number | undefined = undefined;
@@ -78,19 +82,31 @@ export class PcgStream extends Stream {
   }
 
   nextLow(): number {
-    const { limbs: old, spare: next, incrementLimbs } = this;
-    let carry = 0;
-    for (let place = 0; place < LIMBS; place++) {
-      let sum = carry + incrementLimbs[place];
-      for (let index = 0; index <= place; index++) sum += old[index] * MULTIPLIER_LIMBS[place - index];
-      next[place] = sum;
-      carry = Math.floor(sum / 2 ** 16);
-    }
-    this.limbs = next;
-    this.spare = old;
-    const lower = (next[0] ^ next[4]) | ((next[1] ^ next[5]) << 16);
-    const upper = (next[2] ^ next[6]) | ((next[3] ^ next[7]) << 16);
-    const turn = next[7] >>> 10;
+    const { limbs, incrementLimbs: increment } = this;
+    const s0 = limbs[0];
+    const s1 = limbs[1];
+    const s2 = limbs[2];
+    // Each column of the long multiplication sums exactly in a double. Storing it keeps its low word.
+    const first = increment[0] + lowWord(s0, M0);
+    const second =
+      Math.floor(first / WORD) + increment[1] + highWord(s0, M0) + lowWord(s0, M1) + lowWord(s1, M0);
+    const third =
+      Math.floor(second / WORD) +
+      increment[2] +
+      highWord(s0, M1) +
+      highWord(s1, M0) +
+      lowWord(s0, M2) +
+      lowWord(s1, M1) +
+      lowWord(s2, M0);
+    const carried =
+      Math.floor(third / WORD) + increment[3] + highWord(s0, M2) + highWord(s1, M1) + highWord(s2, M0);
+    limbs[3] = carried + lowWord(s0, M3) + lowWord(s1, M2) + lowWord(s2, M1) + lowWord(limbs[3], M0);
+    limbs[2] = third;
+    limbs[1] = second;
+    limbs[0] = first;
+    const lower = limbs[0] ^ limbs[2];
+    const upper = limbs[1] ^ limbs[3];
+    const turn = limbs[3] >>> 26;
     const low = turn < 32 ? lower : upper;
     const high = turn < 32 ? upper : lower;
     // Shifts count modulo 32, so a shift by 32 - turn is made in two steps.

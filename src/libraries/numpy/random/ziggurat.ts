@@ -73,11 +73,14 @@ function isUnder({ heights }: Ziggurat, layer: number, uniform: number, density:
   return (heights[layer - 1] - heights[layer]) * uniform + heights[layer] < density;
 }
 
+function uniformOf(stream: Stream, isSingle: boolean): number {
+  return isSingle ? stream.nextSingle() : stream.nextDouble();
+}
+
 /** `isSingle` draws as NumPy does for float32. */
 export function zigguratNormal(stream: Stream, isSingle = false): number {
   normalTable ??= normalZiggurat();
   const { widths, cores } = normalTable;
-  const uniform = (): number => (isSingle ? stream.nextSingle() : stream.nextDouble());
   for (;;) {
     const bits = isSingle ? stream.nextUint32() : stream.nextLow();
     const layer = bits & 255;
@@ -86,10 +89,11 @@ export function zigguratNormal(stream: Stream, isSingle = false): number {
       : ((stream.high & 0x1fffffff) * 2 ** 23 + (bits >>> 9)) / 2 ** 52;
     const x = (bits & 256 ? -fraction : fraction) * (isSingle ? Math.fround(widths[layer]) : widths[layer]);
     if (fraction < cores[layer]) return x;
-    if (layer > 0 && isUnder(normalTable, layer, uniform(), Math.exp(-0.5 * x * x))) return x;
+    if (layer > 0 && isUnder(normalTable, layer, uniformOf(stream, isSingle), Math.exp(-0.5 * x * x)))
+      return x;
     while (layer === 0) {
-      const beyond = -log(1 - uniform()) * (1 / NORMAL_EDGE);
-      if (-2 * log(1 - uniform()) > beyond * beyond)
+      const beyond = -log(1 - uniformOf(stream, isSingle)) * (1 / NORMAL_EDGE);
+      if (-2 * log(1 - uniformOf(stream, isSingle)) > beyond * beyond)
         return (bits & (2 ** 17) ? -1 : 1) * (NORMAL_EDGE + beyond);
     }
   }

@@ -37,10 +37,10 @@ import {
   transpose,
   withRank,
 } from "../core/views.ts";
+import { apply } from "../ufuncs/apply.ts";
 import { choose, minus, over, plus, times } from "../ufuncs/arithmetic.ts";
 import { accumulate } from "../ufuncs/fold.ts";
 import { floor, multiply, power } from "../ufuncs/table.ts";
-import { apply } from "../ufuncs/ufunc.ts";
 
 export function filled(array: NDArray, value: Value): NDArray {
   assign(array, asArray(value, array.dtype));

@@ -13,6 +13,7 @@ import { allocate, NDArray } from "../core/ndarray.ts";
 import { unwrap } from "../core/scalars.ts";
 import { roundHalfEven } from "../core/storage.ts";
 import { commonShape, sameLengths } from "../core/views.ts";
+import { apply } from "../ufuncs/apply.ts";
 import { allTrue, mapElements } from "../ufuncs/arithmetic.ts";
 import {
   equal,
@@ -25,7 +26,7 @@ import {
   remainder,
   trunc,
 } from "../ufuncs/table.ts";
-import { apply, Ufunc } from "../ufuncs/ufunc.ts";
+import { Ufunc } from "../ufuncs/ufunc.ts";
 import { filled } from "./creation.ts";
 import { floatLimits } from "./limits.ts";
 import { deliver } from "./reductions.ts";

@@ -6,9 +6,9 @@ import type { Routines } from "../core/define.ts";
 import { int64 } from "../core/dtypes.ts";
 import { type NDArray, tabulate } from "../core/ndarray.ts";
 import { broadcastTo, insertAxis, pickAxis } from "../core/views.ts";
+import { apply } from "../ufuncs/apply.ts";
 import { reduce } from "../ufuncs/fold.ts";
 import { maximum, minimum, rint } from "../ufuncs/table.ts";
-import { apply } from "../ufuncs/ufunc.ts";
 import { concatenate, take } from "./joining.ts";
 import { mean } from "./reductions.ts";
 

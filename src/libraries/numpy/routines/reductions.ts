@@ -13,6 +13,7 @@ import { NDArray, shapeText, sizeOf } from "../core/ndarray.ts";
 import { unwrap } from "../core/scalars.ts";
 import type { Elements } from "../core/storage.ts";
 import { broadcastTo, sameLengths } from "../core/views.ts";
+import { apply } from "../ufuncs/apply.ts";
 import { anyTrue, choose, mapElements, minus, over, times } from "../ufuncs/arithmetic.ts";
 import { accumulate, reduce } from "../ufuncs/fold.ts";
 import { keepAxes, reduceLanes } from "../ufuncs/lanes.ts";
@@ -30,7 +31,7 @@ import {
   multiply,
   sqrt,
 } from "../ufuncs/table.ts";
-import { apply, type Ufunc } from "../ufuncs/ufunc.ts";
+import type { Ufunc } from "../ufuncs/ufunc.ts";
 import { diagonalOf } from "./shapes.ts";
 
 /** Hands back a result: in `out` if there is one, and as a scalar if it has no axes. */

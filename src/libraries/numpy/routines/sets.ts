@@ -10,7 +10,7 @@ import { fromElements, type NDArray } from "../core/ndarray.ts";
 import { moveAxis } from "../core/views.ts";
 import { mapElements } from "../ufuncs/arithmetic.ts";
 import { concatenate, take } from "./joining.ts";
-import { bisect, orderingOf, sortedPositions, sortLane } from "./sorting.ts";
+import { argsortLane, bisect, orderingOf, sortedPositions, sortLane } from "./sorting.ts";
 
 /** The distinct slices along an axis: their values, first positions, inverse and counts. */
 function* unique(whole: NDArray, along: number | null = null): Task<NDArray[]> {
@@ -26,7 +26,7 @@ function* unique(whole: NDArray, along: number | null = null): Task<NDArray[]> {
     }
     return false;
   };
-  const order = yield* sortedPositions(length, precedes);
+  const order = yield* width === 1 ? argsortLane(elements, array.dtype) : sortedPositions(length, precedes);
   const [firsts, counts, inverse] = [[] as number[], [] as number[], new Int32Array(length)];
   for (let at = 0; at < length; at++) {
     if (at === 0 || precedes(order[at - 1], order[at])) {

@@ -35,7 +35,7 @@ function merge(
   end: number,
   precedes: (x: number, y: number) => boolean,
 ): void {
-  for (let [left, right, at] = [start, middle, start]; at < end; at++) {
+  for (let left = start, right = middle, at = start; at < end; at++) {
     const takesRight = left === middle || (right < end && precedes(from[right], from[left]));
     to[at] = takesRight ? from[right++] : from[left++];
   }
@@ -58,6 +58,8 @@ export function* sortedPositions(
 }
 
 export function argsortLane(lane: Elements, dtype: DataType): Task<Int32Array> {
+  if (dtype.isNumeric)
+    return sortedPositions(lane.length, (x, y) => numberPrecedes(lane[x] as number, lane[y] as number));
   const precedes = orderingOf(dtype);
   return sortedPositions(lane.length, (x, y) => precedes(lane[x], lane[y]));
 }
@@ -90,7 +92,8 @@ export function bisect(
   side: "left" | "right",
   precedes: Precedes = numberPrecedes,
 ): number {
-  let [low, high] = [0, sorted.length];
+  let low = 0;
+  let high = sorted.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (side === "left" ? precedes(sorted[middle], value) : !precedes(value, sorted[middle]))

@@ -10,9 +10,9 @@ import { allocate, axesOf, type NDArray } from "../core/ndarray.ts";
 import type { Element } from "../core/storage.ts";
 import { commonShape } from "../core/views.ts";
 import { isPauseDue, memoryOrder, Walk } from "../core/walk.ts";
+import { apply } from "./apply.ts";
 import { reduce } from "./fold.ts";
 import { add, divide, logicalAnd, logicalOr, multiply, subtract } from "./table.ts";
-import { apply } from "./ufunc.ts";
 
 export const plus = (x: Value, y: Value): Task<NDArray> => apply(add, [x, y]);
 export const minus = (x: Value, y: Value): Task<NDArray> => apply(subtract, [x, y]);

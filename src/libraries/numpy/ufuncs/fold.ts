@@ -1,13 +1,12 @@
-/** A ufunc's `reduce` and `accumulate`, on which sums, products and extremes are built. */
-import type { Op } from "#ir/op.ts";
 import * as reductions from "#ir/ops/reductions.ts";
 import type { Task } from "#ir/task.ts";
 import { valueError } from "#python/errors.ts";
+import { andThen } from "#python/outcome.ts";
 import type { Value } from "#python/values.ts";
 import { cast, toElement } from "../core/casts.ts";
 import { bool, type DataType, float64, int64, uint64 } from "../core/dtypes.ts";
 import { reportFaults, takeFaults } from "../core/faults.ts";
-import { isWorthHosting, onHost } from "../core/host.ts";
+import { convert, isAllFinite, isWorthHosting, onHost } from "../core/host.ts";
 import type { NDArray } from "../core/ndarray.ts";
 import type { Element, Elements } from "../core/storage.ts";
 import { BATCH, memoryOrder } from "../core/walk.ts";
@@ -87,11 +86,25 @@ function stepOf(ufunc: Ufunc, dtype: DataType): (total: Element, next: Element) 
   };
 }
 
-/** The host op for a reduction. A host adds floats in another order than NumPy, so those sums stay here. */
-function hostReduction(ufunc: Ufunc, dtype: DataType): Op<reductions.Axes> | undefined {
-  if (ufunc === add) return dtype.isInteger ? reductions.sum : undefined;
-  if (dtype === bool) return undefined;
-  return ufunc === maximum ? reductions.max : ufunc === minimum ? reductions.min : undefined;
+const HOST_REDUCTIONS = new Map([
+  [add, reductions.sum],
+  [maximum, reductions.max],
+  [minimum, reductions.min],
+]);
+
+/** The reduction by a host, if that gives NumPy's result and there is no fault to report. */
+function* reduceOnHost(
+  ufunc: Ufunc,
+  array: NDArray,
+  axes: readonly number[],
+  dtype: DataType,
+): Task<NDArray | undefined> {
+  const op = HOST_REDUCTIONS.get(ufunc);
+  // A host sums a dense array of floats in NumPy's order, but a converted or strided one may differ.
+  const isInOrder = ufunc !== add || dtype.kind !== "f" || (array.dtype === dtype && array.isContiguous);
+  if (!op || dtype === bool || !isInOrder) return undefined;
+  const result = yield* onHost(op, { axes }, [array.dtype === dtype ? array : yield* convert(array, dtype)]);
+  return isAllFinite(result) ? result : undefined;
 }
 
 export function* reduce(
@@ -103,10 +116,11 @@ export function* reduce(
 ): Task<NDArray> {
   const dtype = foldType(ufunc, array.dtype, requested);
   if (dtype.kind === "U") throw ufunc.mismatch();
+  if (initial === undefined && isWorthHosting(array.shape, dtype)) {
+    const hosted = yield* reduceOnHost(ufunc, array, axes, dtype);
+    if (hosted) return hosted;
+  }
   const values = cast(array, dtype);
-  const op = hostReduction(ufunc, dtype);
-  if (op && initial === undefined && isWorthHosting(array.shape, dtype))
-    return yield* onHost(op, { axes }, [values]);
   const given = initial === undefined ? undefined : toElement(initial, dtype);
   const start = given ?? ufunc.definition.identity;
   if (start === undefined && axes.some((axis) => array.shape[axis] === 0)) {
@@ -128,24 +142,26 @@ export function* reduce(
     return total;
   }
 
-  function* foldLong(lane: Elements, from: number, first: Element): Task<Element> {
-    let total = first;
-    for (let at = from; at < lane.length; at += BATCH) {
-      total = foldPart(lane, at, Math.min(at + BATCH, lane.length), total);
-      yield;
-    }
-    return total;
-  }
-
   const result = yield* reduceLanes(values, axes, dtype, (lane) => {
     const skipsStart = start === undefined || (dtype.kind === "O" && given === undefined && lane.length > 0);
     const [from, first] = skipsStart ? [1, lane[0]] : [0, dtype.convert(start)];
     return run === 1 && lane.length > BATCH
-      ? foldLong(lane, from, first)
+      ? inBatches(foldPart, lane, from, first)
       : foldPart(lane, from, lane.length, first);
   });
   reportFaults(faults, "reduce");
   return result;
+}
+
+type PartFolder = (lane: Elements, from: number, to: number, first: Element) => Element;
+
+function* inBatches(foldPart: PartFolder, lane: Elements, from: number, first: Element): Task<Element> {
+  let total = first;
+  for (let at = from; at < lane.length; at += BATCH) {
+    total = foldPart(lane, at, Math.min(at + BATCH, lane.length), total);
+    yield;
+  }
+  return total;
 }
 
 function checkedSum(lane: Elements<number>, start: number, count: number, dtype: DataType): number {
@@ -166,14 +182,17 @@ export function* accumulate(
   const dtype = foldType(ufunc, array.dtype, requested);
   const step = stepOf(ufunc, dtype);
   let faults = 0;
-  const result = yield* mapLanes(cast(array, dtype), axis, dtype, function* (lane) {
-    const totals = dtype.kind === "f" ? new Float64Array(lane.length) : new Array<Element>(lane.length);
-    for (let at = 0; at < lane.length; at++) {
-      totals[at] = at === 0 ? lane[0] : step(totals[at - 1], lane[at]);
+  const result = yield* mapLanes(cast(array, dtype), axis, dtype, (lane) => {
+    const totals = dtype.kind === "f" ? lane.slice() : Array.from(lane);
+    const extend: PartFolder = (_lane, from, to) => {
+      for (let at = from; at < to; at++) totals[at] = step(totals[at - 1], totals[at]);
       faults |= takeFaults();
-      if (at % BATCH === BATCH - 1) yield;
-    }
-    return totals;
+      return null;
+    };
+    return andThen(
+      lane.length > BATCH ? inBatches(extend, lane, 1, null) : extend(lane, 1, lane.length, null),
+      () => totals,
+    );
   });
   reportFaults(faults, "accumulate");
   return result;

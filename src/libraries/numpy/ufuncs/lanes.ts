@@ -2,6 +2,7 @@
 import type { Task } from "#ir/task.ts";
 import { isTask, type Outcome } from "#python/outcome.ts";
 import { elementsOf } from "../core/casts.ts";
+import { scalarArray } from "../core/coerce.ts";
 import type { DataType } from "../core/dtypes.ts";
 import { allocate, axesOf, type NDArray, sizeOf } from "../core/ndarray.ts";
 import type { Element, Elements } from "../core/storage.ts";
@@ -28,6 +29,10 @@ export function* reduceLanes<Each extends Element>(
   dtype: DataType,
   fold: (lane: Elements<Each>) => Outcome<Element>,
 ): Task<NDArray> {
+  if (axes.length === array.ndim && array.isContiguous) {
+    const folded = fold(elementsOf<Each>(array));
+    return scalarArray(dtype, isTask(folded) ? yield* folded : folded);
+  }
   const order = memoryOrder(array.shape, [array]);
   const kept = axesOf(array.shape).filter((axis) => !axes.includes(axis));
   const keptInMemory = order.filter((axis) => !axes.includes(axis));

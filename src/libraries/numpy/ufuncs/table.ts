@@ -35,6 +35,7 @@ import type { Int, Value } from "#python/values.ts";
 import { bool, type DataType, float64, uint8 } from "../core/dtypes.ts";
 import { Fault, flag } from "../core/faults.ts";
 import { type Element, roundHalfEven } from "../core/storage.ts";
+import { binaryOp, isNanOp, mathOp, shiftOp, squareOp, unaryOp } from "./formulas.ts";
 import { type Kernel, Ufunc, type UfuncDefinition } from "./ufunc.ts";
 
 /** By every name that `numpy` has for them. */
@@ -59,8 +60,9 @@ function dividing(kernel: Kernel<Int>): Kernel<Int> {
   return (x, y, dtype) => (y === 0 ? flag(Fault.divide, 0) : kernel(x, y, dtype));
 }
 
+const numeric = (op: Op): UfuncDefinition["ops"] => ({ int: op, float: op });
+const isPositive = (y: Int): boolean => y > 0;
 const byZero = (_: number, y: number): boolean => y === 0;
-const always = (): boolean => true;
 const same = (x: Element): Element => x;
 const magnitude = (x: Int): Int => (x < 0 ? -x : x);
 
@@ -70,8 +72,7 @@ export const add = define(2, "add", {
   float: (x, y) => x + y,
   text: (x, y) => x + y,
   object: onObjects("+"),
-  op: arithmetic.add,
-  boolOp: logic.or,
+  ops: { ...numeric(arithmetic.add), bool: logic.or },
   identity: 0,
 });
 
@@ -79,7 +80,7 @@ export const subtract = define(2, "subtract", {
   int: intSubtract,
   float: (x, y) => x - y,
   object: onObjects("-"),
-  op: arithmetic.sub,
+  ops: numeric(arithmetic.sub),
   refusesBools:
     "numpy boolean subtract, the `-` operator, is not supported, use the bitwise_xor, the `^` operator, or the logical_xor function instead.",
 });
@@ -89,15 +90,14 @@ export const multiply = define(2, "multiply", {
   int: intMultiply,
   float: (x, y) => x * y,
   object: onObjects("*"),
-  op: arithmetic.mul,
-  boolOp: logic.and,
+  ops: { ...numeric(arithmetic.mul), bool: logic.and },
   identity: 1,
 });
 
 export const divide = define(2, "divide true_divide", {
   float: (x, y) => x / y,
   object: onObjects("/"),
-  op: arithmetic.div,
+  ops: numeric(arithmetic.div),
   integersAs: float64,
   isPole: byZero,
 });
@@ -106,6 +106,8 @@ export const floorDivide = define(2, "floor_divide", {
   int: dividing(intFloorDivide),
   float: (x, y) => (y === 0 ? x / y : floatFloorDivide(x, y)),
   object: onObjects("//"),
+  ops: { int: binaryOp("floorDiv") },
+  opsNeed: isPositive,
   isPole: byZero,
 });
 
@@ -113,6 +115,8 @@ export const remainder = define(2, "remainder mod", {
   int: dividing(intModulo),
   float: floatModulo,
   object: onObjects("%"),
+  ops: { int: binaryOp("mod") },
+  opsNeed: isPositive,
 });
 
 define(2, "fmod", {
@@ -135,6 +139,8 @@ export const power = define(2, "power pow", {
   int: wrappingPower,
   float: pow,
   object: onObjects("**"),
+  ops: numeric(squareOp),
+  opsNeed: (y) => y === 2,
   isPole: ofZero,
 });
 define(2, "float_power", { float: pow, integersAs: float64, isPole: ofZero });
@@ -143,7 +149,7 @@ export const negative = define(1, "negative", {
   int: (x) => intSubtract(0, x),
   float: (x) => -x,
   object: (x) => immediately(operateUnary("-", x)),
-  op: arithmetic.neg,
+  ops: numeric(arithmetic.neg),
   refusesBools:
     "The numpy boolean negative, the `-` operator, is not supported, use the `~` operator or the logical_not function instead.",
 });
@@ -155,13 +161,14 @@ export const absolute = define(1, "absolute abs", {
   ...onNumbers(magnitude),
   float: (x) => Math.abs(x),
   object: (x) => immediately(invokeSpecial("__abs__", [x]) ?? operateUnary("+", x)),
-  op: arithmetic.abs,
+  ops: numeric(arithmetic.abs),
 });
 
 export const square = define(1, "square", {
   int: (x) => intMultiply(x, x),
   float: (x) => x * x,
   object: (x) => immediately(operate("*", x, x)),
+  ops: numeric(squareOp),
 });
 
 define(1, "reciprocal", {
@@ -171,44 +178,48 @@ define(1, "reciprocal", {
 });
 define(1, "sign", { int: (x) => Math.sign(Number(x)), float: (x) => Math.sign(x) + 0 });
 
-export const floor = define(1, "floor", { ...onNumbers(same), float: Math.floor });
-export const ceil = define(1, "ceil", { ...onNumbers(same), float: Math.ceil });
-export const trunc = define(1, "trunc fix", { ...onNumbers(same), float: Math.trunc });
-export const rint = define(1, "rint", { float: roundHalfEven });
-export const sqrt = define(1, "sqrt", { float: Math.sqrt, op: functions.sqrt });
+export const floor = define(1, "floor", {
+  ...onNumbers(same),
+  float: Math.floor,
+  ops: { float: unaryOp("floor") },
+});
+export const ceil = define(1, "ceil", {
+  ...onNumbers(same),
+  float: Math.ceil,
+  ops: { float: unaryOp("ceil") },
+});
+export const trunc = define(1, "trunc fix", {
+  ...onNumbers(same),
+  float: Math.trunc,
+  ops: { float: unaryOp("trunc") },
+});
+export const rint = define(1, "rint", { float: roundHalfEven, ops: { float: unaryOp("rint") } });
+export const sqrt = define(1, "sqrt", { float: Math.sqrt, ops: numeric(functions.sqrt) });
 
-const UNARY_MATHEMATICS: Record<string, (x: number) => number> = {
-  fabs: Math.abs,
-  cbrt: Math.cbrt,
-  exp: Math.exp,
-  exp2: (x) => pow(2, x),
-  expm1: Math.expm1,
-  sin: Math.sin,
-  cos: Math.cos,
-  tan: Math.tan,
-  "arcsin asin": Math.asin,
-  "arccos acos": Math.acos,
-  "arctan atan": Math.atan,
-  sinh: Math.sinh,
-  cosh: Math.cosh,
-  tanh: Math.tanh,
-  "arcsinh asinh": Math.asinh,
-  "arccosh acosh": Math.acosh,
-  degrees: (x) => x * (180 / Math.PI),
-  rad2deg: (x) => x * (180 / Math.PI),
-  radians: (x) => x * (Math.PI / 180),
-  deg2rad: (x) => x * (Math.PI / 180),
-};
-for (const [names, float] of Object.entries(UNARY_MATHEMATICS)) define(1, names, { float });
+define(1, "fabs", { float: Math.abs });
+define(1, "cbrt", { float: Math.cbrt });
+define(1, "exp2", { float: (x) => pow(2, x) });
+for (const name of ["degrees", "rad2deg"]) define(1, name, { float: (x) => x * (180 / Math.PI) });
+for (const name of ["radians", "deg2rad"]) define(1, name, { float: (x) => x * (Math.PI / 180) });
 
-const LOGARITHMS = {
-  log: Math.log,
-  log2: Math.log2,
-  log10: Math.log10,
-  log1p: Math.log1p,
-  "arctanh atanh": Math.atanh,
-};
-for (const [names, float] of Object.entries(LOGARITHMS)) define(1, names, { float, isPole: always });
+const TRIGONOMETRIC = ["sin", "cos", "tan", "sinh", "cosh", "tanh"] as const;
+const INVERSES = TRIGONOMETRIC.map((name) => `a${name}` as const);
+for (const name of [
+  ...TRIGONOMETRIC,
+  ...INVERSES,
+  "exp",
+  "expm1",
+  "log",
+  "log2",
+  "log10",
+  "log1p",
+] as const) {
+  define(1, name.replace(/^a(.*)/, "arc$1 $&"), {
+    float: Math[name],
+    ops: { float: mathOp(name) },
+    isPole: () => name.startsWith("log") || name === "atanh",
+  });
+}
 
 /** The neighbour of `x` in its dtype, on the side of `towards`. */
 function nextAfter(x: number, towards: number, dtype: DataType): number {
@@ -248,11 +259,11 @@ function extreme(comparison: ">=" | "<=", float: Kernel<number>): UfuncDefinitio
 
 export const maximum = define(2, "maximum", {
   ...extreme(">=", (x, y) => Math.max(x, y)),
-  op: arithmetic.maximum,
+  ops: numeric(arithmetic.maximum),
 });
 export const minimum = define(2, "minimum", {
   ...extreme("<=", (x, y) => Math.min(x, y)),
-  op: arithmetic.minimum,
+  ops: numeric(arithmetic.minimum),
 });
 export const fmax = define(
   2,
@@ -271,8 +282,7 @@ function comparison(name: string, relation: Comparison, op: Op): Ufunc {
     text: (x, y) => compareNumbers(relation, compareStrings(x, y), 0),
     object: (x, y) => immediately(holds(relation, x, y)),
     gives: bool,
-    op,
-    boolOp: op,
+    ops: { ...numeric(op), bool: op },
   });
 }
 
@@ -283,19 +293,25 @@ export const greaterEqual = comparison("greater_equal", ">=", logic.greaterEqual
 export const equal = comparison("equal", "==", logic.equal);
 export const notEqual = comparison("not_equal", "!=", logic.notEqual);
 
-function predicate(name: string, test: (x: number) => boolean): Ufunc {
-  return define(1, name, { ...onNumbers((x) => test(Number(x))), gives: bool });
+function predicate(name: string, test: (x: number) => boolean, float?: Op): Ufunc {
+  return define(1, name, { ...onNumbers((x) => test(Number(x))), gives: bool, ops: { float } });
 }
 
-export const isNan = predicate("isnan", Number.isNaN);
-export const isFiniteNumber = predicate("isfinite", Number.isFinite);
+export const isNan = predicate("isnan", Number.isNaN, isNanOp);
+predicate("isfinite", Number.isFinite);
 predicate("isinf", (x) => Math.abs(x) === Infinity);
 predicate("isposinf", (x) => x === Infinity);
 predicate("isneginf", (x) => x === -Infinity);
 predicate("signbit", isNegative);
 
 function logical(arity: 1 | 2, name: string, kernel: Kernel<number>, boolOp: Op, identity?: number): Ufunc {
-  return define(arity, name, { bool: kernel, integersAs: bool, gives: bool, boolOp, identity });
+  return define(arity, name, {
+    bool: kernel,
+    integersAs: bool,
+    gives: bool,
+    ops: { bool: boolOp },
+    identity,
+  });
 }
 
 export const logicalAnd = logical(2, "logical_and", (x, y) => x & y, logic.and, 1);
@@ -303,26 +319,33 @@ export const logicalOr = logical(2, "logical_or", (x, y) => x | y, logic.or, 0);
 logical(2, "logical_xor", (x, y) => x ^ y, logic.xor, 0);
 export const logicalNot = logical(1, "logical_not", (x) => x ^ 1, logic.not);
 
-function bitwise(name: string, operator: "&" | "|" | "^", boolOp: Op, identity: number): Ufunc {
+function bitwise(
+  name: string,
+  operator: "&" | "|" | "^",
+  ops: UfuncDefinition["ops"],
+  identity: number,
+): Ufunc {
   const kernel = INT_OPERATIONS[operator];
-  return define(2, name, { bool: kernel, int: kernel, object: onObjects(operator), boolOp, identity });
+  return define(2, name, { bool: kernel, int: kernel, object: onObjects(operator), ops, identity });
 }
 
-export const bitwiseAnd = bitwise("bitwise_and", "&", logic.and, -1);
-export const bitwiseOr = bitwise("bitwise_or", "|", logic.or, 0);
-export const bitwiseXor = bitwise("bitwise_xor", "^", logic.xor, 0);
+export const bitwiseAnd = bitwise("bitwise_and", "&", { bool: logic.and, int: binaryOp("and") }, -1);
+export const bitwiseOr = bitwise("bitwise_or", "|", { bool: logic.or, int: binaryOp("or") }, 0);
+export const bitwiseXor = bitwise("bitwise_xor", "^", { bool: logic.xor, int: binaryOp("xor") }, 0);
 
 export const invert = define(1, "invert bitwise_not bitwise_invert", {
   bool: (x) => x ^ 1,
   int: (x) => intSubtract(-1, x),
   object: (x) => immediately(operateUnary("~", x)),
-  boolOp: logic.not,
+  ops: { bool: logic.not, int: unaryOp("not") },
 });
 
 function shift(names: string, operator: "<<" | ">>"): Ufunc {
   return define(2, names, {
     int: (x, y) => INT_OPERATIONS[operator](x, y < 0 || y > 64 ? 64 : y),
     object: onObjects(operator),
+    ops: { int: shiftOp(operator === "<<" ? "shl" : "shr") },
+    opsNeed: (y, { itemsize }) => y >= 0 && y < 8 * itemsize,
   });
 }
 
