@@ -4,7 +4,7 @@ import { boxesIn, overlaps } from "./drawing.ts";
 import { colourOf, type Reach, type Staging } from "./figures.ts";
 import { intensityOf } from "./heat.ts";
 import { hostColour, token } from "./marks.ts";
-import type { Item } from "./scene.ts";
+import type { Item, Wire } from "./scene.ts";
 
 /** A scene from afar, as rectangles for a canvas. However large the scene, a few fall on each pixel row. */
 export interface Sketch {
@@ -73,9 +73,8 @@ export function* sketchScene({ scene, emphasis, heat }: Staging, reach: Reach, g
     const colour = token(band.placement.kind === "replicated" ? "secret" : "text-faint");
     add(band.left, band.right - band.left, band, colour, 0.1);
   }
-  for (const wire of grain > MAX_GRAIN_OF_WIRES ? [] : scene.wires) {
-    if (isPausePoint(count++)) yield;
-    if (overlaps(wire, reach)) add(wire.track - 1, 2, wire, token("text-faint"), 0.25);
+  for (const [track, runs] of grain > MAX_GRAIN_OF_WIRES ? [] : yield* runsByTrack(scene.wires, reach)) {
+    for (const run of runs) add(track - 1, 2, run, token("text-faint"), 0.3);
   }
   for (const box of boxesIn(scene, reach)) {
     if (isPausePoint(count++)) yield;
@@ -95,4 +94,18 @@ export function* sketchScene({ scene, emphasis, heat }: Staging, reach: Reach, g
     opacities: Float32Array.from(opacities),
     colours,
   };
+}
+
+/** The stretches of each track that wires cover. A value that every iteration uses has thousands on one. */
+function* runsByTrack(wires: readonly Wire[], reach: Reach): Task<Map<number, Reach[]>> {
+  const tracks = new Map<number, Reach[]>();
+  const inReach = wires.filter((wire) => overlaps(wire, reach)).sort((a, b) => a.top - b.top);
+  for (const [index, { track, top, bottom }] of inReach.entries()) {
+    if (isPausePoint(index)) yield;
+    const runs = tracks.get(track) ?? [];
+    tracks.set(track, runs);
+    const joined = runs.length > 0 && runs[runs.length - 1].bottom >= top ? runs.pop() : undefined;
+    runs.push({ top: joined?.top ?? top, bottom: Math.max(bottom, joined?.bottom ?? bottom) });
+  }
+  return tracks;
 }

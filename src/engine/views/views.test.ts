@@ -104,10 +104,12 @@ test("a picture holds only what is near the view, and from afar a sketch of boun
   });
   expect(near.size.height).toBeGreaterThan(300_000);
   expect(near.figures.length).toBeLessThan(200);
-  const far = await show({ camera: { x: 0, y: 0, zoom: 560 / near.size.height } });
-  expect(far.figures).toEqual([]);
-  expect(far.sketch.rectangles).toBeInstanceOf(Float32Array);
-  expect(far.sketch.tones.length).toBeLessThan(20 * 560);
+  for (const zoom of [0.4, 0.06, 0.01, 560 / near.size.height]) {
+    const far = await show({ camera: { x: 0, y: 0, zoom } });
+    expect(far.figures).toEqual([]);
+    expect(far.sketch.rectangles).toBeInstanceOf(Float32Array);
+    expect(far.sketch.tones.length).toBeLessThan(Math.min(20 * 560, 200 / zoom));
+  }
 });
 
 test("tracing lights what a value comes from and goes into", async () => {
