@@ -21,10 +21,14 @@ def correlation(
     x: pm.Argument(clinic, dtype=fixed, shape=("n",)),
     y: pm.Argument(school, dtype=fixed, shape=("n",)),
 ):
-    with secret:
+    with clinic:  # what one host can do alone costs nothing
         dx = x - pm.mean(x)
+        xx = pm.dot(dx, dx)
+    with school:
         dy = y - pm.mean(y)
-        spread = pm.sqrt(pm.dot(dx, dx) * pm.dot(dy, dy))
+        yy = pm.dot(dy, dy)
+    with secret:
+        spread = pm.sqrt(xx * yy)
         r = pm.dot(dx, dy) / spread
     with analyst:
         return pm.output("r", pm.cast(r, dtype=pm.float64))

@@ -4,6 +4,7 @@ import { type FixedDType, fixed, headroom } from "#ir/dtype.ts";
 import type { Finding, Graph, NodeId } from "#ir/graph.ts";
 import { broadcastLayout, denseLayout } from "#ir/loops/layout.ts";
 import { div } from "#ir/ops/arithmetic.ts";
+import { decrypt } from "#ir/ops/ciphers.ts";
 import { cast } from "#ir/ops/conversions.ts";
 import { log, log2, sqrt } from "#ir/ops/functions.ts";
 import { constant } from "#ir/ops/sources.ts";
@@ -172,11 +173,12 @@ export function describeFault(logical: Graph, fault: Fault, consequence: Consequ
   const otherwise = isOutOfRange(fault)
     ? "No fixed-point type fits it: scale the data down first."
     : undefined;
+  const advice = fitting ? `pm.${fitting.name} would fit.` : otherwise;
   return {
     severity: consequence === "spoils" ? "error" : "warning",
     code: consequence === "cured" ? "out-of-range" : kind,
     message: messages[kind] + CONSEQUENCES[consequence],
     at: logical.origin(node),
-    hint: fitting ? `pm.${fitting.name} would fit.` : otherwise,
+    hint: op === decrypt ? "A wrong key or nonce gives such values." : advice,
   };
 }

@@ -45,10 +45,6 @@ export function bitsFor(magnitude: bigint): number {
   return bitLength(magnitude - 1n) + 2;
 }
 
-function largestFixed(fractional: number): bigint {
-  return powerOfTwo(headroom(fractional) + fractional) - 1n;
-}
-
 /** A length that is not known yet may be anything that an index can reach. */
 export function lengthBound(length: Dim): bigint {
   return typeof length === "number" ? BigInt(length) : powerOfTwo(32);
@@ -154,12 +150,11 @@ function fixedBound(node: Node, dtype: FixedDType, derived: bigint | undefined):
   const op = node.graph.op(node.node);
   // An approximation can overshoot a true result that just fits.
   const slack = op === div || op === exp ? 1 : 0;
-  const assumed = powerOfTwo(
-    assumption(node.graph, node.node, dtype, node.width).resultBits + slack + node.fraction,
-  );
-  const limit = assumed <= largestFixed(node.fraction) ? assumed - 1n : largestFixed(node.fraction);
+  const { resultBits } = assumption(node.graph, node.node, dtype, node.width);
+  const limit =
+    powerOfTwo(resultBits + (resultBits < headroom(node.fraction) ? slack : 0) + node.fraction) - 1n;
   const magnitude = derived !== undefined && derived < limit ? derived : limit;
-  return { magnitude, wraps: false, bits: bitsFor(magnitude) };
+  return { magnitude, wraps: false, bits: Math.min(bitsFor(magnitude), WORD_BITS) };
 }
 
 const PASSES_ON_WRAPPING = new Set<Op>([mux, select]);

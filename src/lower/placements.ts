@@ -1,4 +1,5 @@
 // Which ops can run where. It needs no shapes, so a computation that is never called is checked too.
+import { type Dim, variablesOf } from "#ir/dim.ts";
 import { type Finding, type Graph, GraphError, isPausePoint, type NodeId } from "#ir/graph.ts";
 import type { Op } from "#ir/op.ts";
 import { cast } from "#ir/ops/conversions.ts";
@@ -19,6 +20,20 @@ type Objection = Pick<Finding, "code" | "message" | "hint" | "notes">;
 const HOST_ONLY = new Set<Op>([input, load, save, random]);
 const APPROXIMATED = new Set<Op>([sqrt, exp, log, log2, sigmoid, softmax]);
 const CONTESTS = new Set<Op>([max, min, argmax, softmax]);
+
+/** How many elements an op's tournament has; 1 if it holds none. */
+function contestLength(graph: Graph, node: NodeId): Dim {
+  const {
+    op,
+    attributes,
+    operandTypes: [first],
+  } = graph.signature(node);
+  if (!CONTESTS.has(op) || first.kind !== "tensor") return 1;
+  return (
+    first.shape &&
+    reducedCount(first.shape, ("axis" in attributes ? { axes: [attributes.axis] } : attributes) as Axes)
+  );
+}
 
 function floatObjection(
   graph: Graph,
@@ -55,8 +70,9 @@ function secretObjection(
   graph: Graph,
   node: NodeId,
   visibility: readonly Visibility[],
+  counted: ReadonlySet<string>,
 ): Objection | undefined {
-  const { op, attributes, operandTypes, type } = graph.signature(node);
+  const { op, operandTypes, type } = graph.signature(node);
   const { name } = graph.placement(node);
   if (op === output) {
     return {
@@ -93,22 +109,26 @@ function secretObjection(
       hint: `Cast the operand to pm.fixed(${type.dtype.integral}, ${MAX_FUNCTION_FRACTION}).`,
     };
   }
-  const [first] = operandTypes;
-  if (CONTESTS.has(op) && first.kind === "tensor" && first.shape) {
-    const axes = ("axis" in attributes ? { axes: [attributes.axis] } : attributes) as Axes;
-    const length = reducedCount(first.shape, axes);
-    if (typeof length !== "number" || length === 0) {
-      return {
-        code: "unknown-length",
-        message: `Secret ${op.name} compares neighbours, so its axis needs a fixed length of at least 1, but its operand is ${formatType(first)}.`,
-      };
-    }
+  const length = contestLength(graph, node);
+  if (length === 0 || variablesOf(length).some((variable) => counted.has(variable))) {
+    return {
+      code: "unknown-length",
+      message: `Secret ${op.name} pairs off neighbours, so it needs a fixed length of at least 1, but its operand is ${formatType(operandTypes[0])}.`,
+      hint:
+        length === 0
+          ? undefined
+          : "Keep the shape: replace the elements to leave out by a very low value, with pm.mux.",
+    };
   }
   return floatObjection(graph, node, visibility);
 }
 
-export function* checkPlacements(graph: Graph): Task<void> {
+/** Throws the first objection. Otherwise returns whether enough is known of the shapes to lower the graph. */
+export function* checkPlacements(graph: Graph): Task<boolean> {
   const visibility = yield* findVisibility(graph);
+  /** The variables that depend on data, which no call can settle. */
+  const counted = new Set<string>();
+  let canLower = true;
   for (let node = 0; node < graph.size; node++) {
     if (isPausePoint(node)) yield;
     const [op, { kind, name }] = [graph.op(node), graph.placement(node)];
@@ -116,8 +136,13 @@ export function* checkPlacements(graph: Graph): Task<void> {
       kind !== "host" && HOST_ONLY.has(op)
         ? { code: "needs-host", message: `${op.name} belongs on one host, but "${name}" is ${kind}.` }
         : visibility[node] === "secret"
-          ? secretObjection(graph, node, visibility)
+          ? secretObjection(graph, node, visibility, counted)
           : undefined;
     if (objection) throw new GraphError({ severity: "error", at: graph.origin(node), ...objection });
+    const type = graph.type(node);
+    if (type.kind === "size") counted.add(type.variable);
+    if (type.kind === "tensor" && type.shape === null) canLower = false;
+    if (visibility[node] === "secret" && typeof contestLength(graph, node) !== "number") canLower = false;
   }
+  return canLower;
 }

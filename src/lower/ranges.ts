@@ -1,6 +1,6 @@
 // What the protocols take on trust about the size of fixed-point values. The clear computation checks it.
 import type { Dim } from "#ir/dim.ts";
-import { type FixedDType, headroom } from "#ir/dtype.ts";
+import { type FixedDType, headroom, WORD_BITS } from "#ir/dtype.ts";
 import type { Graph, NodeId } from "#ir/graph.ts";
 import { div } from "#ir/ops/arithmetic.ts";
 import { decrypt } from "#ir/ops/ciphers.ts";
@@ -61,10 +61,20 @@ export interface Assumption {
   readonly operand?: { readonly position: number; readonly bits: number };
 }
 
+/** A value that nothing computes with needs no headroom, and may fill the whole ring as a plaintext can. */
+function isOnlyDecoded(graph: Graph, node: NodeId): boolean {
+  for (let user = node + 1; user < graph.size; user++) {
+    if (graph.operands(user).includes(node) && graph.match(user, cast)?.dtype.kind !== "float") return false;
+  }
+  return true;
+}
+
 /** What lowering assumes of a node, were it of this dtype. */
 export function assumption(graph: Graph, node: NodeId, dtype: FixedDType, width: Width): Assumption {
   const op = graph.op(node);
   const bits = normalisedBits(dtype, width);
+  if (op === decrypt && width === "full" && isOnlyDecoded(graph, node))
+    return { resultBits: WORD_BITS - 1 - dtype.fractional };
   if (op === cast || op === decrypt) return { resultBits: inputBits(dtype, width) };
   if (op === exp) return { resultBits: exponentialBits(dtype, width) };
   if (op === div && knownValues(graph, graph.operand(node, 1))) {

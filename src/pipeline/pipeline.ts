@@ -39,6 +39,8 @@ export interface Listener {
 interface Checked {
   readonly fingerprint: string;
   readonly logical: Graph;
+  /** Not if only a call can give the ranks, or the lengths that some protocols need. */
+  readonly canLower: boolean;
   readonly hints: readonly Finding[];
 }
 
@@ -65,14 +67,6 @@ function settingOf({ inputs, seed, runs }: Job, fingerprint: string): Setting {
   const run = runs.get(fingerprint) ?? 0;
   runs.set(fingerprint, run + 1);
   return { inputs, seed: `${seed} ${fingerprint} ${run}` };
-}
-
-function hasKnownRanks(graph: Graph): boolean {
-  for (let node = 0; node < graph.size; node++) {
-    const type = graph.type(node);
-    if (type.kind === "tensor" && type.shape === null) return false;
-  }
-  return true;
 }
 
 /** A logical graph in: checked, lowered, simulated and analysed. Each step is remembered by content. */
@@ -115,7 +109,7 @@ export class Pipeline {
     const { fingerprint, logical } = checked;
     report(checked.hints);
     evaluation.stages = this.stages(traced.graph, LOGICAL_PASSES, "declared");
-    if (!hasKnownRanks(logical)) return;
+    if (!checked.canLower) return;
 
     const setting = job && settingOf(job, fingerprint);
     const remember = this.runMemo(setting);
@@ -178,9 +172,9 @@ export class Pipeline {
     const fingerprint = traced.fingerprint();
     const options = { runtime: this.runtime, width: "declared" } as const;
     function* check(): Task<Checked> {
-      yield* checkPlacements(traced);
+      const canLower = yield* checkPlacements(traced);
       const logical = yield* runPasses(traced, LOGICAL_PASSES, options);
-      return { fingerprint, logical, hints: yield* findFreeOps(logical) };
+      return { fingerprint, logical, canLower, hints: yield* findFreeOps(logical) };
     }
     return this.memo.get(`checked ${fingerprint}`, check, ({ logical }) => graphBytes(logical, logical));
   }

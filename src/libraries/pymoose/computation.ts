@@ -11,6 +11,7 @@ import { defineClass, defineFunction, type Functions } from "#python/native.ts";
 import { currentSpan, perRun } from "#python/run.ts";
 import { PyObject, type PyTuple, type PyType, typeName, type Value } from "#python/values.ts";
 import { Argument, parameterExpression } from "./arguments.ts";
+import { submit } from "./fixes.ts";
 import { buildGraph } from "./graph.ts";
 import { MoosePlacement, placementState } from "./placements.ts";
 import { currentSession } from "./session.ts";
@@ -117,9 +118,8 @@ function* bindArguments(
 
 function declare(func: Value, roleMap: Value): AbstractComputation {
   const computation = new AbstractComputation(func, roleMap, currentSpan());
-  const session = currentSession();
-  session.unevaluated.set(func, function* () {
-    yield* session.evaluate({ ...(yield* trace(computation)), at: computation.at });
+  currentSession().unevaluated.set(func, function* () {
+    yield* submit({ ...(yield* trace(computation)), at: computation.at });
   });
   return computation;
 }

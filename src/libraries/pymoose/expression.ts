@@ -22,6 +22,7 @@ import {
   typeName,
   type Value,
 } from "#python/values.ts";
+import { mismatchFix } from "./fixes.ts";
 import type { MoosePlacement } from "./placements.ts";
 import type { VType } from "./vtypes.ts";
 
@@ -71,7 +72,10 @@ export function record<A extends Attributes>(
     if (!(error instanceof TypeFault)) throw error;
     const suspects = operands.map((operand) => ({ type: operand.valueType, at: operand.at }));
     const diagnostic = describeTypeFault(op, error, suspects, at);
-    throw pyError(op.name === indexAxis.name ? "IndexError" : "ValueError", diagnostic.message, diagnostic);
+    throw pyError(op.name === indexAxis.name ? "IndexError" : "ValueError", diagnostic.message, {
+      ...diagnostic,
+      fix: mismatchFix(at, types),
+    });
   }
 }
 

@@ -40,7 +40,7 @@ import { typeError, valueError } from "#python/errors.ts";
 import type { NativeBody } from "#python/functions.ts";
 import { toArray } from "#python/iteration.ts";
 import type { Functions } from "#python/native.ts";
-import { perRun } from "#python/run.ts";
+import { currentRun, currentSpan, perRun } from "#python/run.ts";
 import { PySlice, typeName, type Value } from "#python/values.ts";
 import { apply } from "./calls.ts";
 import { asDType } from "./dtypes.ts";
@@ -102,7 +102,12 @@ function keyOperand(key: Value, placement: MoosePlacement): Expression {
 function checkedAxis(x: Expression, axis: number, upmostIndex: Value): number {
   const length = x.valueType.kind === "tensor" ? x.valueType.shape?.at(axis) : undefined;
   if (upmostIndex !== null && typeof length === "number" && asIndex(upmostIndex) !== length) {
-    throw valueError(`upmost_index is ${asIndex(upmostIndex)}, but axis ${axis} has length ${length}`, {
+    const message = `upmost_index is ${asIndex(upmostIndex)}, but axis ${axis} has length ${length}. The whole axis is used.`;
+    currentRun().warn({
+      severity: "warning",
+      code: "upmost-index",
+      message,
+      at: currentSpan(),
       hint: "It can be left out.",
     });
   }

@@ -14,8 +14,8 @@ import { currentSpan } from "#python/run.ts";
 import { PyObject, type PyType, pair, typeName, type Value } from "#python/values.ts";
 import { bind } from "./bind.ts";
 import { AbstractComputation, defaults, trace } from "./computation.ts";
+import { submit } from "./fixes.ts";
 import { MoosePlacement } from "./placements.ts";
-import { currentSession } from "./session.ts";
 import { dataFiles, snapshot } from "./supply.ts";
 import { checkedPasses, TracedComputation } from "./traced.ts";
 
@@ -102,7 +102,7 @@ function* evaluate(
     );
   }
   const { traced, inputs, dataFile } = yield* bind(made.traced, supply);
-  const evaluation = yield* currentSession().evaluate({
+  const evaluation = yield* submit({
     ...made,
     traced,
     at,

@@ -12,6 +12,7 @@ import { defineClass, type Functions } from "#python/native.ts";
 import { currentRun, currentSpan, perRun } from "#python/run.ts";
 import { objectType, PyBytes, PyObject, PyType, typeName, type Value } from "#python/values.ts";
 import { AbstractComputation, type Trace, trace } from "./computation.ts";
+import { submit } from "./fixes.ts";
 import { MoosePlacement } from "./placements.ts";
 import { currentSession } from "./session.ts";
 import { vtypeOf } from "./vtypes.ts";
@@ -149,13 +150,13 @@ function* asTraced(computation: Value): Task<TracedComputation> {
   const made = yield* trace(computation);
   const session = currentSession();
   if (session.unevaluated.has(made.func))
-    session.unevaluated.set(made.func, () => session.evaluate({ ...made, at: computation.at }));
+    session.unevaluated.set(made.func, () => submit({ ...made, at: computation.at }));
   return new TracedComputation(computationType, made);
 }
 
 function* compile({ trace }: TracedComputation, passes: Value): Task<TracedComputation> {
   const names = yield* checkedPasses(passes);
-  const { compiled } = yield* currentSession().evaluate({ ...trace, at: currentSpan(), isQuiet: true });
+  const { compiled } = yield* submit({ ...trace, at: currentSpan(), isQuiet: true });
   const { traced } = trace;
   for (const [position, name] of names.entries()) {
     const priced = names.slice(0, position).includes("lowering") ? compiled : undefined;

@@ -120,8 +120,9 @@ export function clearLowerer({ program, graph, held }: Lowering): Lowerer {
       .map((operand) => held[operand]?.clearOn(hosts) as Value);
     const call = { program, hosts, origin: graph.origin(node), attributes, operands, operandTypes, type };
     const value = (RULES.get(op) ?? plainRule(op))(call as Call<Attributes>);
+    if (has(op, "effect")) return undefined;
     // What is written in the program stays public unless a host claims it, so any host can make it.
     const isLiteral = kind !== "host" && operands.length === 0;
-    return new Clear(isLiteral || has(op, "effect") ? value : value.on(hosts));
+    return new Clear(isLiteral ? value : value.on(hosts));
   };
 }

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { add, mul, sub } from "#ir/ops/arithmetic.ts";
 import { dot } from "#ir/ops/matrices.ts";
@@ -50,4 +52,22 @@ test("a sum of products is opened once, whatever its length", () => {
   };
   expect(bytesOfProducts(500)).toEqual(bytesOfProducts(1));
   expect(bytesOfProducts(500).slice(0, 3)).toEqual([0, 0, 0]);
+});
+
+test("docs/costs.md has the costs that lowering gives today", async () => {
+  const number = (value) => Math.round(value).toLocaleString("en");
+  const rows = BUDGETS.map((budget) => {
+    const [narrow, wide] = BUDGET_DTYPES.map((dtype) => measure(budget, dtype));
+    const cells = [
+      budget.name,
+      wide.rounds,
+      number(narrow.bytes),
+      number(wide.bytes),
+      ...budget.moose.map(number),
+    ];
+    return `| ${cells.join(" | ")} |`;
+  });
+  const path = new URL("../../../docs/costs.md", import.meta.url);
+  const page = readFileSync(path, "utf8").replace(/(?<=^\|-.*\n)(\|.*\n)*/m, `${rows.join("\n")}\n`);
+  await expect(page).toMatchFileSnapshot(fileURLToPath(path));
 });
