@@ -236,3 +236,11 @@ test("a computation with no ops is an empty scene", () => {
   const scene = sceneOf(new Tracing([]).lowered("nothing"), "physical");
   expect([scene.boxes, scene.height > 0, scene.width > 0]).toEqual([[], true, true]);
 });
+
+test("chains that must share a narrow lane stand one after the other", () => {
+  const t = new Tracing();
+  const casts = ["x", "y"].map((name, line) => t.input(2 * line, 0, name, [2]));
+  for (const value of casts) t.add(4, t.on[0], neg, [value]);
+  const { wires } = sceneOf({ ...t, name: "chains" }, "logical", "ops", {}, 360);
+  expect(wires.map(({ source, target }) => target.row - source.row)).toEqual([1, 1, 1, 1]);
+});

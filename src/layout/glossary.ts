@@ -17,8 +17,8 @@ const STEPS: Readonly<Record<string, readonly [caption: string, more?: string]>>
     "The dealer knows the masks but never sees a masked value. It works out what the other two will need, such as the product of two masks, and splits it between them.",
   ],
   open: [
-    "swap halves under fresh masks",
-    "Each of the two evaluators has half of the result. They hide their halves under new masks, swap them and add them up, which leaves both with the masked result.",
+    "join two halves under fresh masks",
+    "Each of the two evaluators has half of the result. They hide their halves under new masks, swap them and add them up to the masked result. If only one needs it, only one half travels.",
   ],
   reveal: [
     "hand the result to one host",

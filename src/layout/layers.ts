@@ -33,6 +33,24 @@ class Slot {
   }
 }
 
+/** Last to first, but a unit with one use in its own slot comes right after that use, so that chains stay whole. */
+function fromTheBottom(units: readonly Unit[], uses: readonly (readonly number[])[]): number[] {
+  const feeders: number[][] = [];
+  const pending: number[] = [];
+  for (const [unit, { zone, slot }] of units.entries()) {
+    const [user] = uses[unit];
+    const isFeeder = uses[unit].length === 1 && user > unit && zone !== undefined;
+    if (!isFeeder || units[user].zone !== zone || units[user].slot !== slot) pending.push(unit);
+    else if (!feeders[user]?.push(unit)) feeders[user] = [unit];
+  }
+  const order: number[] = [];
+  for (let unit = pending.pop(); unit !== undefined; unit = pending.pop()) {
+    order.push(unit);
+    for (const feeder of feeders[unit] ?? []) pending.push(feeder);
+  }
+  return order;
+}
+
 /**
  * Stacks units in rows from the bottom up, each as close above its uses as there is room, so that a row never
  * outgrows its lanes. A zone goes on in the lowest stretch that it can, which keeps stretches few and long.
@@ -44,7 +62,7 @@ export function* stackInRows(units: readonly Unit[], uses: readonly (readonly nu
   const stretchOf = new Int32Array(units.length);
   const rowOf = new Int32Array(units.length);
 
-  for (let unit = units.length - 1; unit >= 0; unit--) {
+  for (const unit of fromTheBottom(units, uses)) {
     if (isPausePoint(unit)) yield;
     const { zone, slot, share } = units[unit];
     const users = uses[unit].filter((user) => user > unit);

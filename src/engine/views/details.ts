@@ -10,7 +10,7 @@ import { explainStep, PURPOSES, SECRECY_WORDS } from "#layout/glossary.ts";
 import { formatMeasure } from "#layout/heat.ts";
 import { stepKey } from "#layout/outline.ts";
 import { selectedNodes, selectedOrigins, selectionOf } from "#layout/resolve.ts";
-import { SECRECIES } from "#layout/secrecy.ts";
+import { SECRECIES, SECRET } from "#layout/secrecy.ts";
 import type { OpsSelection, Selection } from "#layout/selection.ts";
 import { messagesOf } from "#layout/traffic.ts";
 import { counted, formatBytes, formatRounds, nodeLabel, shorten } from "#layout/words.ts";
@@ -166,13 +166,13 @@ function severalOps(chart: Chart, origins: readonly NodeId[], cost: readonly Fac
   };
 }
 
-function valueFacts({ graph, secrecy }: Chart, node: NodeId): Fact[] {
+function valueFacts({ graph, secrecy, level }: Chart, node: NodeId): Fact[] {
+  const isShare = level === "physical" && secrecy[node] === SECRET;
+  const value = isShare ? "a share or a mask" : SECRECY_WORDS[SECRECIES[secrecy[node]]];
   const { kind, name, hosts } = graph.placement(node);
   return [
     { name: "On", text: kind === "host" ? name : `${name}, ${kind} on ${LIST.format(hosts)}` },
-    ...(graph.type(node).kind === "unit"
-      ? []
-      : [{ name: "Value", text: SECRECY_WORDS[SECRECIES[secrecy[node]]] }]),
+    ...(graph.type(node).kind === "unit" ? [] : [{ name: "Value", text: value }]),
   ];
 }
 
@@ -217,12 +217,18 @@ function* flowFacts(chart: Chart, node: NodeId): Task<Fact[]> {
   return facts.filter((fact) => fact.references?.length);
 }
 
+/** The neighbours of a host op are on its own host, which goes without saying. */
+function nameOf({ graph, level }: Chart, node: NodeId): string {
+  const { title } = nodeLabel(graph, node);
+  return level === "logical" ? `${title}@${graph.placement(node).name}` : title;
+}
+
 function references(name: string, chart: Chart, nodes: readonly NodeId[]): Fact {
   const more = nodes.length - MAX_REFERENCES;
   return {
     name,
     references: nodes.slice(0, MAX_REFERENCES).map((node) => ({
-      text: nodeLabel(chart.graph, node).title,
+      text: nameOf(chart, node),
       selection: selectionOf(chart, chart.home(node)),
     })),
     text: more > 0 ? `and ${more.toLocaleString("en")} more` : undefined,
