@@ -1,4 +1,4 @@
-import { type Bindings, substituteDim } from "#ir/dim.ts";
+import { type Bindings, type Dim, substituteDim, variablesOf } from "#ir/dim.ts";
 import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { receive, send } from "#ir/ops/messages.ts";
 import type { Rounds } from "#ir/rounds.ts";
@@ -10,6 +10,8 @@ export interface Traffic {
   bytes: number;
   /** The part of `bytes` that could travel before the inputs exist. */
   setupBytes: number;
+  /** The sizes that would have to be known for `bytes` to be. */
+  dependsOn: readonly string[];
 }
 
 export interface Link extends Traffic {
@@ -47,15 +49,28 @@ export interface Priced {
 
 const NO_SIZES: Bindings = new Map();
 
-/** The payload of a send node; NaN while it depends on a size that is not known. */
-export function messageBytes({ physical, sizes = NO_SIZES }: Priced, node: NodeId): number {
+const NO_NAMES: readonly string[] = [];
+
+function payloadOf({ physical, sizes = NO_SIZES }: Priced, node: NodeId): Dim {
   const type = physical.type(node);
-  const bytes = type.kind === "tensor" && type.shape && substituteDim(type.shape[0], sizes);
+  return type.kind === "tensor" && type.shape ? substituteDim(type.shape[0], sizes) : null;
+}
+
+/** The payload of a send node; NaN while it depends on a size that is not known. */
+export function messageBytes(priced: Priced, node: NodeId): number {
+  const bytes = payloadOf(priced, node);
   return typeof bytes === "number" ? bytes : Number.NaN;
 }
 
+/** The traffic of one send node. */
+export function messageTraffic(priced: Priced, node: NodeId): Traffic {
+  const traffic = noTraffic();
+  charge(traffic, priced, node);
+  return traffic;
+}
+
 function noTraffic(): Traffic {
-  return { messages: 0, bytes: 0, setupBytes: 0 };
+  return { messages: 0, bytes: 0, setupBytes: 0, dependsOn: NO_NAMES };
 }
 
 function charge(traffic: Traffic, priced: Priced, node: NodeId): void {
@@ -63,6 +78,8 @@ function charge(traffic: Traffic, priced: Priced, node: NodeId): void {
   traffic.messages += 1;
   traffic.bytes += bytes;
   if (priced.rounds.isSetup[node]) traffic.setupBytes += bytes;
+  if (Number.isNaN(bytes))
+    traffic.dependsOn = [...new Set([...traffic.dependsOn, ...variablesOf(payloadOf(priced, node))])];
 }
 
 /** `hostNames` gives the order of the hosts, and must include all that the graph uses. */
@@ -116,4 +133,32 @@ export function* costBy<Group>(
     cost.rounds = Math.max(cost.rounds, depths[node]);
   }
   return costs;
+}
+
+/** What travels in each round, from the first. */
+export function* trafficByRound(priced: Priced): Task<Traffic[]> {
+  const { physical, rounds } = priced;
+  const traffic = Array.from({ length: rounds.total }, noTraffic);
+  for (let node = 0; node < physical.size; node++) {
+    if (isPausePoint(node)) yield;
+    if (physical.op(node) === send) charge(traffic[rounds.after[node]], priced, node);
+  }
+  return traffic;
+}
+
+/** In how many rounds each group of sends has an online message. A host or a link has no paths of its own to count. */
+export function* busyRoundsBy<Group>(
+  { physical, rounds }: Priced,
+  groupOf: (send: NodeId) => Group,
+): Task<Map<Group, number>> {
+  const counts = new Map<Group, number>();
+  const latest = new Map<Group, number>();
+  for (let node = 0; node < physical.size; node++) {
+    if (isPausePoint(node)) yield;
+    if (physical.op(node) !== send || rounds.isSetup[node]) continue;
+    const group = groupOf(node);
+    if (latest.get(group) !== rounds.after[node]) counts.set(group, (counts.get(group) ?? 0) + 1);
+    latest.set(group, rounds.after[node]);
+  }
+  return counts;
 }

@@ -1,43 +1,95 @@
+import { NETWORKS, type Network } from "#analyse/timing.ts";
+import { type CostTable, costSheet } from "#engine/insight/cost-sheet.ts";
+import { Dossier } from "#engine/insight/dossier.ts";
+import type { Line } from "#engine/insight/lines.ts";
+import { type Prediction, predict } from "#engine/insight/prediction.ts";
 import type { EvaluationSummary } from "#engine/results.ts";
+import { drive, type Task } from "#ir/task.ts";
+import type { Namer } from "./diagnostics.ts";
 import { execute, type ProgramOptions } from "./execute.ts";
+import { type Findings, formatFindings } from "./report-text.ts";
 
-interface ReportOptions extends ProgramOptions {
+interface ReportOptions extends ProgramOptions, Partial<Network> {
   readonly json?: boolean;
   readonly run: boolean;
-  readonly latency?: number;
-  readonly bandwidth?: number;
 }
 
-/** What is not known is null. */
-function computationEntry({
-  name,
-  logicalOps,
-  physicalOps,
-  cost,
-  maxError,
-  ms,
-  ...summary
-}: EvaluationSummary): object {
+/** Both presets or, if the user describes a network, that one. What they leave out is a LAN's. */
+function networksOf({ latency, bandwidth }: ReportOptions): Network[] {
+  if (latency === undefined && bandwidth === undefined) return Object.values(NETWORKS);
+  return [{ latency: latency ?? NETWORKS.LAN.latency, bandwidth: bandwidth ?? NETWORKS.LAN.bandwidth }];
+}
+
+function* examine(
+  summary: EvaluationSummary,
+  dossier: Dossier,
+  networks: readonly Network[],
+): Task<Findings> {
+  const { cost, outcome } = dossier.evaluation;
+  const predictions: Prediction[] = [];
+  if (!cost) return { summary, predictions };
+  if (outcome?.errors) dossier.errors = yield* outcome.errors();
+  for (const network of networks) predictions.push(yield* predict(dossier.priced, cost, network));
+  return { summary, sheet: yield* costSheet(dossier), predictions };
+}
+
+function tableEntry({ rows }: CostTable, name: Namer): object[] {
+  return rows.map(({ label, note, line, amounts, dependsOn }) => ({
+    label,
+    note,
+    ...(line && { file: name(line.source).file, cell: name(line.source).part, line: line.number }),
+    ...amounts,
+    dependsOn,
+  }));
+}
+
+/** What is not known is null, as NaN also is in JSON. */
+function computationEntry({ summary, sheet, predictions }: Findings, name: Namer): object {
+  const { logicalOps, physicalOps, cost, maxError, ms, hosts } = summary;
   return {
-    name,
+    name: summary.name,
     logicalOps,
     physicalOps: physicalOps ?? null,
     messages: cost?.messages ?? null,
     rounds: cost?.rounds ?? null,
+    onlineRounds: sheet?.onlineRounds ?? null,
     bytes: cost?.bytes ?? null,
     setupBytes: cost?.setupBytes ?? null,
+    dependsOn: cost?.dependsOn ?? [],
     private: summary.private ?? null,
     maxError: maxError ?? null,
     ms,
-    hosts: cost?.hosts ?? summary.hosts.map((host) => ({ name: host, sentBytes: null, receivedBytes: null })),
+    hosts: cost?.hosts ?? hosts.map((host) => ({ name: host, sentBytes: null, receivedBytes: null })),
     links: cost?.links ?? [],
+    predictions: predictions.map(({ latency, bandwidth, ms, latencyMs, transferMs }) => ({
+      latency,
+      bandwidth,
+      ms: Number.isNaN(cost?.bytes) ? null : ms,
+      latencyMs,
+      transferMs: Number.isNaN(cost?.bytes) ? null : transferMs,
+    })),
+    tables: Object.fromEntries(sheet?.tables.map((table) => [table.by, tableEntry(table, name)]) ?? []),
   };
 }
 
 export async function report(file: string, args: string[], options: ReportOptions): Promise<void> {
-  const { status, evaluations } = await execute(file, args, options, { simulate: options.run });
+  const { status, evaluations, engine, name } = await execute(file, args, options, { simulate: options.run });
   if (status !== 0) return;
-  process.stdout.write(
-    `${JSON.stringify({ computations: evaluations.map(computationEntry), kernels: [] }, null, 2)}\n`,
-  );
+  const networks = networksOf(options);
+  const all: Findings[] = [];
+  for (const summary of evaluations)
+    all.push(await drive(examine(summary, new Dossier(engine.evaluation(summary.id)), networks)));
+
+  if (options.json) {
+    const computations = all.map((findings) => computationEntry(findings, name));
+    process.stdout.write(`${JSON.stringify({ computations, kernels: [] }, null, 2)}\n`);
+    return;
+  }
+  const placeOf = ({ source, number }: Line): string => {
+    const named = name(source);
+    const within = named.part ?? (named.file === file ? undefined : named.file);
+    return within ? `${within}:${number}` : `${number}`;
+  };
+  const texts = all.map((findings) => formatFindings(findings, placeOf));
+  process.stdout.write(texts.join("\n") || "The program defines no computation.\n");
 }

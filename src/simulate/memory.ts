@@ -6,6 +6,13 @@ import type { Address, Arena } from "#runtime/arena.ts";
 
 const ABSENT = -1;
 
+/** Live values, copied out of the arena end to end. */
+export interface Contents {
+  readonly nodes: Int32Array;
+  readonly lengths: Float64Array;
+  readonly bytes: Uint8Array;
+}
+
 /**
  * The live values of all hosts, by node. A value belongs to its node's host: the well-formedness check has
  * seen to it that no op reads another host's, so the hosts can share one arena.
@@ -13,6 +20,9 @@ const ABSENT = -1;
 export class Memory {
   private readonly addresses: Float64Array;
   private readonly lengths: Float64Array;
+
+  /** The bytes of all live values. */
+  usedBytes = 0;
 
   constructor(
     private readonly arena: Arena,
@@ -33,6 +43,7 @@ export class Memory {
   allocate(node: NodeId, length: number): Address {
     this.addresses[node] = this.arena.allocate(length);
     this.lengths[node] = length;
+    this.usedBytes += length;
     return this.addresses[node];
   }
 
@@ -57,6 +68,30 @@ export class Memory {
     if (!this.has(node)) return;
     this.arena.free(this.addresses[node], this.lengths[node]);
     this.addresses[node] = ABSENT;
+    this.usedBytes -= this.lengths[node];
+  }
+
+  /** The values of the nodes before `end`. */
+  copy(end: NodeId): Contents {
+    const live: NodeId[] = [];
+    for (let node = 0; node < end; node++) if (this.has(node)) live.push(node);
+    const bytes = new Uint8Array(this.usedBytes);
+    let offset = 0;
+    for (const node of live) {
+      bytes.set(this.bytes(node), offset);
+      offset += this.lengths[node];
+    }
+    const nodes = Int32Array.from(live);
+    return { nodes, lengths: Float64Array.from(nodes, (node) => this.lengths[node]), bytes };
+  }
+
+  replace({ nodes, lengths, bytes }: Contents): void {
+    this.clear();
+    let offset = 0;
+    for (let index = 0; index < nodes.length; index++) {
+      this.store(nodes[index], bytes.subarray(offset, offset + lengths[index]));
+      offset += lengths[index];
+    }
   }
 
   clear(): void {

@@ -13,7 +13,7 @@ import type { Type } from "#ir/type.ts";
 import { storageBytes } from "#runtime/arena.ts";
 import { KernelFault } from "#runtime/fault.ts";
 import type { Call, Launch, Runtime } from "#runtime/runtime.ts";
-import { Memory } from "./memory.ts";
+import { type Contents, Memory } from "./memory.ts";
 
 /** What a run starts from. */
 export interface Setting {
@@ -33,6 +33,14 @@ export interface Results {
 /** Called after each node, while its operands are still in memory. */
 export type Observer = (node: NodeId) => void;
 
+/** All that it takes to carry on from a position. The rest of a simulation's state only ever gains facts. */
+export interface Checkpoint {
+  readonly position: number;
+  readonly work: number;
+  readonly sentBytes: number;
+  readonly contents: Contents;
+}
+
 interface Kernel {
   readonly launch: Launch;
   readonly bytes: number;
@@ -46,6 +54,18 @@ function dependsOnData(type: Type): boolean {
   return type.kind === "tensor" && !isConcrete(type.shape);
 }
 
+/** The last node that reads each value, or else the node that makes it. */
+export function* findLastUses(graph: Graph): Task<Int32Array> {
+  const lastUses = new Int32Array(graph.size);
+  for (let node = 0; node < graph.size; node++) {
+    if (isPausePoint(node)) yield;
+    lastUses[node] = node;
+    for (let position = graph.operandCount(node) - 1; position >= 0; position--)
+      lastUses[graph.operand(node, position)] = node;
+  }
+  return lastUses;
+}
+
 /** Hosts running a physical graph, one node after another in the graph's order. Dispose of it after use. */
 export class Simulation implements Results {
   /** The next node to run. */
@@ -54,13 +74,15 @@ export class Simulation implements Results {
   readonly sizes = new Map<string, number>();
   /** The payload that the network has carried. */
   sentBytes = 0;
+  /** Roughly in proportion to the time taken so far: the bytes of all results, and some for each op. */
+  work = 0;
   private readonly memory: Memory;
   /** By signature. `null` where shapes depend on data, so that each node needs its own. */
   private readonly kernels: (Kernel | null | undefined)[] = [];
   private readonly actualTypes = new Map<NodeId, Type>();
 
   private constructor(
-    private readonly runtime: Runtime,
+    readonly runtime: Runtime,
     readonly graph: Graph,
     private readonly setting: Setting,
     /** After which node each value can be freed. */
@@ -70,23 +92,16 @@ export class Simulation implements Results {
   }
 
   static *start(runtime: Runtime, graph: Graph, setting: Setting): Task<Simulation> {
-    const lastUses = new Int32Array(graph.size);
-    for (let node = 0; node < graph.size; node++) {
-      if (isPausePoint(node)) yield;
-      lastUses[node] = node;
-      for (let position = graph.operandCount(node) - 1; position >= 0; position--)
-        lastUses[graph.operand(node, position)] = node;
-    }
-    return new Simulation(runtime, graph, setting, lastUses);
+    return new Simulation(runtime, graph, setting, yield* findLastUses(graph));
   }
 
-  /** Runs up to, and not including, the node `until`. */
-  *run(until = this.graph.size, observe?: Observer): Task<void> {
+  /** Runs up to, and not including, the node `until`. It stops short soon after `work` has passed `maxWork`. */
+  *run(until = this.graph.size, observe?: Observer, maxWork = Number.POSITIVE_INFINITY): Task<void> {
     const { graph, memory, lastUses } = this;
     const addresses: number[] = [];
     let work = 0;
     try {
-      for (; this.position < until; this.position++) {
+      while (this.position < until) {
         const node = this.position;
         const signature = graph.signature(node);
         const operands = signature.operandTypes.length;
@@ -109,12 +124,16 @@ export class Simulation implements Results {
           if (lastUses[operand] === node) memory.free(operand);
         }
         if (lastUses[node] === node) memory.free(node);
+        this.position++;
         work += BYTES_PER_OP;
         if (work > BYTES_PER_PAUSE) {
+          this.work += work;
           work = 0;
           yield;
+          if (this.work > maxWork) break;
         }
       }
+      this.work += work;
     } catch (error) {
       throw this.located(error);
     }
@@ -133,6 +152,22 @@ export class Simulation implements Results {
   read(node: NodeId): Tensor {
     const { dtype, shape, bytes } = this.view(node);
     return { dtype, shape, bytes: bytes.slice() };
+  }
+
+  /** What the hosts hold between them. */
+  get heldBytes(): number {
+    return this.memory.usedBytes;
+  }
+
+  checkpoint(): Checkpoint {
+    const { position, work, sentBytes, memory } = this;
+    return { position, work, sentBytes, contents: memory.copy(position) };
+  }
+
+  /** Takes a checkpoint of its own, from before or after where it is. */
+  restore({ position, work, sentBytes, contents }: Checkpoint): void {
+    this.memory.replace(contents);
+    Object.assign(this, { position, work, sentBytes });
   }
 
   dispose(): void {
