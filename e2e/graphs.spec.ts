@@ -1,6 +1,16 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
-import { cell, downloaded, expect, openProgram, replaceCell, test } from "./support/page.ts";
+import {
+  addressOf,
+  cell,
+  choose,
+  downloaded,
+  expect,
+  openProgram,
+  replaceCell,
+  share,
+  test,
+} from "./support/page.ts";
 import { DOT_PRODUCT, SMALL_DOT } from "./support/programs.ts";
 
 const LOOP = `${DOT_PRODUCT.replace("y = pm.dot(x, w)", "y = x\n        for _ in range(40):\n            y = y * w + w")}
@@ -78,6 +88,28 @@ test("the camera and the folding survive an edit", async ({ page }) => {
   await replaceCell(page, `# A new first line.\n${SMALL_DOT.replaceAll("14, 23", "16, 20")}`);
   await expect(item(page, /^dot, fixed\(16,20\)/)).toHaveAttribute("aria-expanded", "true");
   expect(await topOf(item(page, /^keys/))).toBe(top - 120);
+});
+
+test("a link opens at the same camera and folding, and the next document starts afresh", async ({
+  page,
+  context,
+}) => {
+  await openProgram(page, SMALL_DOT);
+  await item(page, /^dot/).locator(".fold").click();
+  await expect(item(page, /^keys/)).toBeVisible();
+  const top = await topOf(item(page, /^keys/));
+  await page.mouse.wheel(0, 90);
+  await expect.poll(() => topOf(item(page, /^keys/))).toBe(top - 90);
+  await openTab(page, "Logical");
+  await openTab(page, "Physical");
+
+  const reader = await context.newPage();
+  await reader.goto(await share(page));
+  await expect(item(reader, /^keys/)).toBeVisible();
+  expect(await topOf(item(reader, /^keys/))).toBe(top - 90);
+  await choose(reader, "Examples", /dot product/);
+  await expect(item(reader, /^dot, fixed\(24,40\)/)).toHaveAttribute("aria-expanded", "false");
+  await expect(item(reader, /^input x/)).toBeInViewport({ ratio: 1 });
 });
 
 test("a loop folds with a count, search reaches into it, and from afar it is a sketch", async ({ page }) => {
@@ -212,7 +244,7 @@ test("axe finds nothing serious in either graph or theme", async ({ page }) => {
 
 test("on a phone the whole width of the graph is in view", async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 800 });
-  await openProgram(page, SMALL_DOT);
+  await page.goto(await addressOf(SMALL_DOT));
   await press(page, "Graphs");
   await expect(item(page, /^dot/)).toBeInViewport({ ratio: 1 });
   await item(page, /^dot/).locator(".fold").click();

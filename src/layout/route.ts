@@ -104,7 +104,7 @@ function spreadArrivals({ shape, inputs, x, width }: Box): void {
 }
 
 /** The heights at which a wire starts, starts and ends each of its two bends, and ends. */
-export function wireHeights({ source, target }: Wire, rows: readonly Row[]): number[] {
+function wireHeights({ source, target }: Wire, rows: readonly Row[]): number[] {
   const [start, below, above] = [source.top + source.height, rows[source.row].bottom, rows[target.row].top];
   if (target.row <= source.row) return [start, below, below, above, above, target.top];
   const bend = Math.min(MAX_BEND_HEIGHT, above - rows[target.row - 1].bottom);

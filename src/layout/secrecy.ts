@@ -9,7 +9,7 @@ export type Secrecy = (typeof SECRECIES)[number];
 
 export const KEY = 0;
 export const PUBLIC = 1;
-export const CLEAR = 2;
+const CLEAR = 2;
 export const SECRET = 3;
 
 const OF_VISIBILITY = { public: PUBLIC, private: CLEAR, secret: SECRET };

@@ -5,7 +5,7 @@ import type { NodeId } from "#ir/graph.ts";
 export type Selection = SourceSelection | OpsSelection | NodeSelection;
 
 /** The innermost ops at a cursor, or all that a longer stretch of text holds. */
-export interface SourceSelection {
+interface SourceSelection {
   readonly kind: "source";
   readonly at: Span;
 }
@@ -22,7 +22,7 @@ export interface OpsSelection {
 }
 
 /** A host op of the physical graph. A message is picked by its send. */
-export interface NodeSelection {
+interface NodeSelection {
   readonly kind: "node";
   readonly node: NodeId;
 }

@@ -32,7 +32,7 @@ export interface Reference {
   readonly selection: Selection;
 }
 
-export interface Fact {
+interface Fact {
   readonly name: string;
   readonly text?: string;
   readonly references?: readonly Reference[];

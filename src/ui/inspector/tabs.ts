@@ -1,5 +1,10 @@
 import type { ComponentType } from "react";
 import type { EvaluationSummary } from "#engine/results.ts";
+import { CostTab } from "../insight/cost/CostTab.tsx";
+import { CostGuide, PrivacyGuide, RunGuide, TextGuide } from "../insight/Guides.tsx";
+import { PrivacyTab } from "../insight/privacy/PrivacyTab.tsx";
+import { RunTab } from "../insight/run/RunTab.tsx";
+import { TextTab } from "../insight/text/TextTab.tsx";
 import { LogicalTab, PhysicalTab } from "./graph/GraphTab.tsx";
 import { LogicalGuide, PhysicalGuide } from "./graph/Guide.tsx";
 
@@ -20,4 +25,8 @@ export interface Tab {
 export const TABS: readonly Tab[] = [
   { name: "Logical", View: LogicalTab, Guide: LogicalGuide },
   { name: "Physical", View: PhysicalTab, Guide: PhysicalGuide, needsPhysical: true },
+  { name: "Run", View: RunTab, Guide: RunGuide, needsPhysical: true },
+  { name: "Cost", View: CostTab, Guide: CostGuide, needsPhysical: true },
+  { name: "Privacy", View: PrivacyTab, Guide: PrivacyGuide, needsPhysical: true },
+  { name: "Text", View: TextTab, Guide: TextGuide },
 ];

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { create } from "zustand";
+import type { Network } from "#analyse/timing.ts";
 import type { EvaluationSummary } from "#engine/results.ts";
 import type { Span } from "#ir/diagnostic.ts";
 import type { Camera } from "#layout/camera.ts";
@@ -23,6 +24,12 @@ export interface ViewSnapshot {
   /** What the graphs are coloured by, if not by host. */
   readonly measure: Measure | null;
   readonly isTracing: boolean;
+  /** How many host ops the Run tab has stepped past; `null` is the end of the run. */
+  readonly step: number | null;
+  /** What times are predicted for; `null` is the first preset. */
+  readonly network: Network | null;
+  /** The pass whose result the Text tab shows. */
+  readonly pass: string | null;
 }
 
 export interface ViewState extends ViewSnapshot {
@@ -41,6 +48,9 @@ const OPENING: ViewSnapshot = {
   cameras: { logical: null, physical: null },
   measure: null,
   isTracing: false,
+  step: null,
+  network: null,
+  pass: null,
 };
 
 export const useView = create<ViewState>(() => ({ ...OPENING, span: null }));
@@ -59,6 +69,7 @@ export function choose(chosen: number): void {
   useView.setState({
     chosen,
     cameras: OPENING.cameras,
+    step: null,
     selection: selection?.kind === "source" ? selection : null,
     span: null,
   });
@@ -125,6 +136,12 @@ const snapshotSchema = v.object({
   cameras: v.object({ logical: camera, physical: camera }),
   measure: v.nullable(v.picklist(["bytes", "rounds", "error"])),
   isTracing: v.boolean(),
+  step: v.nullish(index, null),
+  network: v.nullish(
+    v.object({ latency: v.pipe(coordinate, v.minValue(0)), bandwidth: v.pipe(coordinate, v.gtValue(0)) }),
+    null,
+  ),
+  pass: v.nullish(v.string(), null),
 });
 
 /** For a document that has just been opened. Anything but a snapshot gives the opening view. */
