@@ -11,7 +11,7 @@ import { belongsTo, holds } from "#python/operators.ts";
 import { settle } from "#python/outcome.ts";
 import { nested } from "#python/run.ts";
 import { repr, str } from "#python/text.ts";
-import { PyObject, type PyTuple, PyType, type Value } from "#python/values.ts";
+import { PyFloat, PyObject, type PyTuple, PyType, type Value } from "#python/values.ts";
 import { cast, elementsOf, floatsOf } from "./core/casts.ts";
 import { asArray } from "./core/coerce.ts";
 import { float64 } from "./core/dtypes.ts";
@@ -231,6 +231,24 @@ export const assertions: ModuleDefinition = {
         isStrict,
         names: ["x", "y"],
       }),
+    *[`assert_approx_equal(actual: float, desired: float, significant: int=7, ${REPORT})`](
+      actual: number,
+      desired: number,
+      digits: number,
+      remark,
+    ) {
+      const scale = 10 ** Math.floor(Math.log10((Math.abs(actual) + Math.abs(desired)) / 2));
+      if (
+        actual === desired ||
+        Object.is(actual, desired) ||
+        Math.abs(desired / scale - actual / scale) < 10 ** (1 - digits)
+      )
+        return;
+      throw yield* failure({ header: `Items are not equal to ${digits} significant digits:`, remark }, "", [
+        new PyFloat(actual),
+        new PyFloat(desired),
+      ]);
+    },
     "assert_(val: bool, msg='')"(passes, message) {
       if (!passes) throw pyError("AssertionError", message);
     },

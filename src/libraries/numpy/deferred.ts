@@ -28,7 +28,7 @@ export const deferredFunctions: Functions = {
   ...deferred("load save savez savez_compressed", () => import("./files/binary.ts")),
   ...deferred("genfromtxt loadtxt savetxt", () => import("./files/text.ts")),
   ...deferred(
-    "poly1d polyadd polyder polyfit polyint polymul polysub polyval roots",
+    "poly poly1d polyadd polyder polydiv polyfit polyint polymul polysub polyval roots",
     () => import("./linalg/polynomials.ts"),
   ),
 };

@@ -25,7 +25,7 @@ export function isNumPyValue(value: Value): boolean {
 /** The dtype that a value spells (`np.float64`, `np.dtype("int32")`, `"bool"`, `float`), if tensors have it. */
 export function toDType(value: Value): DType | undefined {
   const dtype = dtypeOf(value);
-  return dtype && TENSOR_DTYPES.get(dtype);
+  return dtype && TENSOR_DTYPES.get(dtype.native);
 }
 
 /** The `np.dtype`, whose `scalarType` is a class such as `np.float64`. */
@@ -38,12 +38,16 @@ export function fromDType(dtype: DType): DataType {
 /** A snapshot of an array, a number or nested lists, converted to `dtype` as `np.asarray` would. */
 export function toTensor(value: Value, dtype?: DType): Tensor {
   const array = asArray(value, dtype && fromDType(dtype));
-  const tensorType = TENSOR_DTYPES.get(array.dtype);
+  const tensorType = TENSOR_DTYPES.get(array.dtype.native);
   if (!tensorType) {
     const found = array.dtype.kind === "U" ? "text" : `values of dtype ${array.dtype.name}`;
     throw typeError(`a tensor holds bools, integers, float32 or float64, not ${found}`);
   }
-  return { dtype: tensorType, shape: array.shape, bytes: bytesOf(array).slice() };
+  return {
+    dtype: tensorType,
+    shape: array.shape,
+    bytes: bytesOf(asArray(array, array.dtype.native)).slice(),
+  };
 }
 
 /** A new array with a copy of the tensor's elements. */

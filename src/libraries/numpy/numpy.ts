@@ -1,5 +1,8 @@
 /** The `numpy` module, and the small submodules that load with it. */
+import { missingAttribute } from "#python/attributes.ts";
+import { pyError } from "#python/errors.ts";
 import type { ModuleDefinition } from "#python/native.ts";
+import { currentRun } from "#python/run.ts";
 import { PyFloat } from "#python/values.ts";
 import "./classes/array.ts";
 import "./classes/dtype.ts";
@@ -37,10 +40,43 @@ import { upstreamNames } from "./upstream.ts";
 const CONSTANTS = { pi: Math.PI, e: Math.E, euler_gamma: 0.5772156649015329, inf: Infinity, nan: NaN };
 const CLASSES = [arrayType, dataTypeType, ufuncType, finfoType, iinfoType, ...ABSTRACT_TYPES];
 
+/** Names that older programs use, with what NumPy 2 has in their place. */
+const REMOVED = new Map(
+  Object.entries({
+    float: "float64",
+    float_: "float64",
+    int: "int64",
+    object: "object_",
+    str: "str_",
+    bool8: "bool",
+    NaN: "nan",
+    NAN: "nan",
+    Inf: "inf",
+    infty: "inf",
+    product: "prod",
+    cumproduct: "cumprod",
+    alltrue: "all",
+    sometrue: "any",
+    round_: "round",
+    in1d: "isin",
+    trapz: "trapezoid",
+    row_stack: "vstack",
+  }),
+);
+
+function missing(name: string): never {
+  const successor = REMOVED.get(name);
+  if (!successor) throw missingAttribute(currentRun().modules.get("numpy") ?? null, name);
+  throw pyError("AttributeError", `module 'numpy' has no attribute '${name}'`, {
+    hint: `NumPy 2 has np.${successor} in its place.`,
+  });
+}
+
 export const numpy: ModuleDefinition = {
   doc: "Arrays of numbers, and routines on them.",
   upstreamNames: upstreamNames("numpy"),
   functions: {
+    "__getattr__(name: str)": missing,
     ...deferredFunctions,
     ...defineRoutines({
       ...bitRoutines,

@@ -1,6 +1,14 @@
-import recorded from "./upstream-names.json";
+/** What the real NumPy has, as recorded by scripts/record-numpy.py, so that what ours lacks is refused by name. */
+import { keywords, names } from "./upstream-names.json";
 
-/** The public names that a module or class has in NumPy, so that one which ours lacks is refused by name. */
-export function upstreamNames(owner: keyof typeof recorded): string {
-  return recorded[owner];
+/** The public names of a module or class, with spaces between them. */
+export function upstreamNames(owner: keyof typeof names): string {
+  return names[owner];
+}
+
+const KEYWORDS = new Map(Object.entries(keywords));
+
+/** The optional keywords of the functions and methods of this name. */
+export function upstreamKeywords(name: string): string[] {
+  return KEYWORDS.get(name)?.split(" ") ?? [];
 }

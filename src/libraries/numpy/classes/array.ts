@@ -13,12 +13,13 @@ import {
   floatType,
   intType,
   NotImplemented,
+  PyBytes,
   PyObject,
   PyTuple,
   type PyType,
   type Value,
 } from "#python/values.ts";
-import { assign, checkCast, completeShape, copy, ravel, toElement } from "../core/casts.ts";
+import { assign, bytesOf, checkCast, completeShape, copy, ravel, toElement } from "../core/casts.ts";
 import { alongAxis, asArray, asIntegers, scalarArray } from "../core/coerce.ts";
 import { implementClass } from "../core/define.ts";
 import { asDataType } from "../core/dtypes.ts";
@@ -34,7 +35,7 @@ import { matmul } from "../routines/products.ts";
 import { deliver } from "../routines/reductions.ts";
 import { flatNonzero, putFlat } from "../routines/selection.ts";
 import { swapAxes } from "../routines/shapes.ts";
-import { sort } from "../routines/sorting.ts";
+import { partitioner, sort } from "../routines/sorting.ts";
 import { arrayRepr, arrayStr } from "../text/arrays.ts";
 import { anyTrue } from "../ufuncs/arithmetic.ts";
 import { equal } from "../ufuncs/table.ts";
@@ -218,6 +219,10 @@ implementClass<NDArray>(arrayType, {
       if (specification !== "")
         throw typeError("unsupported format string passed to numpy.ndarray.__format__");
       return arrayStr(array);
+    },
+    __bytes__: (array) => new PyBytes(bytesOf(array).slice()),
+    *"partition(kth, axis: int=-1)"(array, pivots, axis: number) {
+      assign(array, yield* partitioner(sort)(array, pivots, axis));
     },
     "__deepcopy__(memo)": (array) => copy(array),
     "compress(condition: array, axis: int=None)": (array, condition: NDArray, axis: number | null) =>

@@ -1,7 +1,7 @@
 import { unsupported, valueError } from "#python/errors.ts";
 import { checkItems } from "#python/limits.ts";
 import { PyBytes, PyTuple, type Value } from "#python/values.ts";
-import { bytesOf, checkCast, copy, denseCopy, ravel } from "../core/casts.ts";
+import { bytesOf, checkCast, copy, denseCopy, fromBytes, ravel } from "../core/casts.ts";
 import { asOrder, asSpreadIntegers } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
 import type { DataType } from "../core/dtypes.ts";
@@ -87,12 +87,21 @@ export const sharedMethods: Routines = {
     if (order !== "K") return copy(array, dtype, asOrder(order, array));
     return !copies && dtype === array.dtype ? array : yield* convert(array, dtype);
   },
+  "byteswap()"(array: NDArray) {
+    const { dtype, shape } = array;
+    const bytes = bytesOf(array);
+    return fromBytes(
+      dtype,
+      shape,
+      bytes.map((_, at) => bytes[at ^ (dtype.itemsize - 1)]),
+    );
+  },
   "clip(min=None, max=None, out=None)": clip,
   "copy(order: str='C')": (array: NDArray, order: string) => copy(array, array.dtype, asOrder(order, array)),
   "__copy__()": (array: NDArray) => copy(array),
   "conj()": (array: NDArray) => array,
   "conjugate()": (array: NDArray) => array,
-  "flatten(order: str='C')"(array: NDArray, order: string) {
+  "flatten(order: str=None)"(array: NDArray, order: string) {
     const { dtype, storage, size } = denseCopy(transpose(array, asOrder(order, array)));
     return new NDArray(dtype, storage, [size]);
   },

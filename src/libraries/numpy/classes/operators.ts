@@ -1,7 +1,15 @@
 import { itemsOf, stringOf } from "#python/convert.ts";
 import type { NativeBody } from "#python/functions.ts";
 import { andThen } from "#python/outcome.ts";
-import { NotImplemented, PyComplex, PyObject, PyRange, type Value } from "#python/values.ts";
+import {
+  floatType,
+  NotImplemented,
+  PyComplex,
+  PyFloat,
+  PyObject,
+  PyRange,
+  type Value,
+} from "#python/values.ts";
 import { weakType } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
 import { NDArray } from "../core/ndarray.ts";
@@ -44,18 +52,17 @@ export function isOperand(own: Value, other: Value): boolean {
   if (weakType(other) || itemsOf(other) || other instanceof PyRange || other instanceof PyComplex)
     return true;
   if (stringOf(other) !== undefined || other.type.lookup("__array__")) return true;
+  // An instance of a Python class becomes an element unless it opts out. Other libraries' values never do.
+  const { type } = other;
   return (
     own instanceof NDArray &&
-    own.dtype.kind === "O" &&
-    other.type.lookup("__array_ufunc__") !== null &&
-    isClassOfPython(other)
+    type.isMutable &&
+    ["__array_ufunc__", "__array_priority__"].every((name) => type.lookup(name) === undefined)
   );
 }
 
-/** Objects of other native libraries, such as traced values, never become elements. */
-function isClassOfPython({ type }: PyObject): boolean {
-  return type.isMutable || ["fractions", "decimal", "builtins"].includes(type.module);
-}
+const isHalf = (value: Value): boolean =>
+  value instanceof PyFloat && value.type === floatType && value.value === 0.5;
 
 function binary(ufunc: Ufunc, isReflected: boolean): NativeBody {
   const isEquality = ufunc === table.equal || ufunc === table.notEqual;
@@ -70,6 +77,9 @@ function binary(ufunc: Ufunc, isReflected: boolean): NativeBody {
     }
     if (!isOperand(own, other) || (other === null && !(isEquality && own instanceof NDArray)))
       return NotImplemented;
+    if (ufunc === table.power && isHalf(right) && left instanceof NDArray && left.dtype.kind === "f") {
+      return andThen(applied(table.sqrt, [left]), unwrap);
+    }
     return andThen(isEquality ? equality(ufunc, left, right) : applied(ufunc, [left, right]), unwrap);
   };
 }

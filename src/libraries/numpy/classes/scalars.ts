@@ -6,7 +6,7 @@ import { implement } from "#python/native.ts";
 import { floatToInt, intToFloat } from "#python/numbers.ts";
 import { andThen } from "#python/outcome.ts";
 import { quote } from "#python/strings.ts";
-import { formatted } from "#python/text.ts";
+import { formatted, textOf } from "#python/text.ts";
 import { type Boxed, type Int, PyFloat, type Value } from "#python/values.ts";
 import { asArray } from "../core/coerce.ts";
 import { defineRoutine, implementClass } from "../core/define.ts";
@@ -96,7 +96,7 @@ implementClass<Scalar>(floatingType, {
   },
 });
 
-for (const dtype of [...NUMERIC_DTYPES, stringType(0)]) {
+for (const dtype of NUMERIC_DTYPES) {
   const [, construct] = defineRoutine("new(value)", (value?: Value) =>
     unwrap(value === undefined ? allocate(dtype, []) : asArray(value, dtype)),
   );
@@ -104,6 +104,7 @@ for (const dtype of [...NUMERIC_DTYPES, stringType(0)]) {
 }
 
 implement<Boxed>(stringScalarType, {
+  new: ["value='', /", (value) => andThen(textOf("__str__", value), (made) => box(stringType(0), made))],
   methods: {
     __repr__: ({ primitive }) => `np.str_(${quote(primitive as string)})`,
     "item()": ({ primitive }) => primitive,

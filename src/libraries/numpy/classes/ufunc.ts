@@ -35,6 +35,7 @@ function applyAt(ufunc: Ufunc, array: NDArray, key: Value, given: Value = array)
   const places = selectedOffsets(array, key);
   const operand = asOperand(given);
   const dtype = ufunc.loopType(commonType([array, operand]));
+  if (!dtype.isNumeric && dtype !== array.dtype) throw ufunc.mismatch();
   const values =
     ufunc.arity === 2 ? elementsOf(broadcastTo(operandAs(operand, dtype), places.shape)).slice() : [];
   const kernel = ufunc.kernel(dtype);
@@ -54,7 +55,7 @@ implementClass<Ufunc>(ufuncType, {
   },
   methods: {
     __repr__: (ufunc) => `<ufunc '${ufunc.name}'>`,
-    "__call__(*args, out=None, where: array=None, dtype: dtype=None, casting: str='same_kind')"(
+    "__call__(*args, out=None, where: array=None, dtype: dtype=None, casting: str='same_kind', order=!, subok=!, signature=!)"(
       ufunc,
       { items }: PyTuple,
       given,

@@ -23,8 +23,15 @@ export function toElement(value: Value, dtype: DataType): Element {
   if (dtype.kind === "U") return immediately(textOf("__str__", value));
   if (dtype === bool) return Number(immediately(truth(value)));
   if (dtype.kind === "f") {
-    if (value instanceof PyFloat) return value.value;
-    return typeof value === "number" ? value : asFloat(parsed(value, dtype));
+    const real =
+      value instanceof PyFloat
+        ? value.value
+        : typeof value === "number"
+          ? value
+          : asFloat(parsed(value, dtype));
+    if (dtype.itemsize < 8 && Number.isFinite(real) && !Number.isFinite(dtype.convert(real)))
+      reportFaults(Fault.over, "cast");
+    return real;
   }
   if (isScalar(value) && (value.dtype === dtype || (dtype.kind === "u" && value.dtype.isInteger)))
     return value.value;

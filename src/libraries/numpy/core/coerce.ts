@@ -82,6 +82,7 @@ function unnest(root: Value, allowsRagged: boolean): { shape: number[]; leaves: 
 
 /** What iterating over an array gives. */
 export function rowsOf(array: NDArray): Value[] {
+  checkItems(array.shape[0]);
   if (array.ndim === 1) return Array.from(elementsOf(array), (element) => box(array.dtype, element));
   return Array.from({ length: array.shape[0] }, (_, index) => pickAxis(array, 0, index));
 }

@@ -1,7 +1,8 @@
 /**
  * Every NumPy routine is defined through here, which adds to the signatures of python/native.ts:
  * - the annotations `array` and `dtype`, which convert as `np.asarray` and `np.dtype` do;
- * - the default `!`, for a parameter that NumPy has and we refuse.
+ * - the default `!`, for a parameter that NumPy has and we refuse. NumPy's keywords that a signature leaves out
+ *   are refused in the same way.
  * It is also the one place where a result inherits the data file of the arguments.
  */
 import { unsupported } from "#python/errors.ts";
@@ -9,30 +10,44 @@ import type { NativeBody, NativeResult } from "#python/functions.ts";
 import { type ClassDefinition, implement } from "#python/native.ts";
 import { andThen } from "#python/outcome.ts";
 import type { PyType, Value } from "#python/values.ts";
+import { upstreamKeywords } from "../upstream.ts";
 import { asArray } from "./coerce.ts";
 import { asDataType } from "./dtypes.ts";
 import { areMarksAbout, firstDataFile, markFrom } from "./provenance.ts";
 
 export type Routines = Readonly<Record<string, NativeBody>>;
 
-type Conversion = readonly [index: number, convert: (value: Value) => Value];
+interface Conversion {
+  readonly index: number;
+  readonly convert: (value: Value) => Value;
+  readonly skipsNone: boolean;
+}
 
 function conversionsOf(signature: string, skipped: number): Conversion[] {
   const [, name, list = ""] = /^(\w*)(?:\((.*)\))?$/s.exec(signature) as string[];
   const parameters = list.split(/, (?=[\w*/])/).filter((text) => text !== "/" && text !== "*");
-  return parameters.flatMap((text, place): Conversion[] => {
-    const index = place + skipped;
-    const unlessNone = (convert: Conversion[1]): Conversion[1] =>
-      text.endsWith("=None") ? (value) => (value === null ? null : convert(value)) : convert;
-    if (text.includes(": array")) return [[index, unlessNone(asArray)]];
-    if (text.includes(": dtype")) return [[index, unlessNone(asDataType)]];
-    if (!text.endsWith("=!")) return [];
-    const refuse = (value: Value): Value => {
-      if (value === null) return null;
+  return parameters.flatMap((text, place) => {
+    const refuse = (): never => {
       throw unsupported(`The argument '${text.slice(0, -2)}' of ${name}()`);
     };
-    return [[index, refuse]];
+    const convert = text.includes(": array")
+      ? asArray
+      : text.includes(": dtype")
+        ? asDataType
+        : text.endsWith("=!") && refuse;
+    return convert ? { index: place + skipped, convert, skipsNone: /=(None|!)$/.test(text) } : [];
   });
+}
+
+function withRefusedKeywords(signature: string): string {
+  const open = signature.indexOf("(");
+  if (open < 0 || signature.includes("**")) return signature;
+  const list = signature.slice(open + 1, -1);
+  const own = list.split(/\W+/);
+  const missing = upstreamKeywords(signature.slice(0, open)).filter((keyword) => !own.includes(keyword));
+  if (missing.length === 0) return signature;
+  const parts = [list, list.includes("*") ? "" : "*", ...missing.map((keyword) => `${keyword}=!`)];
+  return `${signature.slice(0, open)}(${parts.filter(Boolean).join(", ")})`;
 }
 
 /** A routine that returns nothing has written to its first argument, which then takes the mark. */
@@ -44,13 +59,16 @@ function inheriting(file: string, written: Value, outcome: NativeResult): Native
 }
 
 /** `skipped` is 1 for a method, whose signature leaves out `self`. */
-export function defineRoutine(signature: string, body: NativeBody, skipped = 0): [string, NativeBody] {
+export function defineRoutine(written: string, body: NativeBody, skipped = 0): [string, NativeBody] {
+  const signature = withRefusedKeywords(written);
   let conversions: Conversion[] | undefined;
   const wrapped = (...args: Value[]): NativeResult => {
     const file = areMarksAbout ? firstDataFile(args) : undefined;
     conversions ??= conversionsOf(signature, skipped);
-    for (const [index, convert] of conversions)
-      if (args[index] !== undefined) args[index] = convert(args[index]);
+    for (const { index, convert, skipsNone } of conversions) {
+      if (args[index] !== undefined && !(skipsNone && args[index] === null))
+        args[index] = convert(args[index]);
+    }
     return file === undefined ? body(...args) : inheriting(file, args[0], body(...args));
   };
   const plain = signature.replace(/: (array|dtype)\b/g, "").replaceAll("=!", "=?");

@@ -2,6 +2,8 @@
 import { stringOf } from "#python/convert.ts";
 import { typeError, unsupported } from "#python/errors.ts";
 import { normaliseInt } from "#python/numbers.ts";
+import { immediately } from "#python/run.ts";
+import { textOf } from "#python/text.ts";
 import {
   boolType,
   bytesType,
@@ -14,7 +16,7 @@ import {
   PyObject,
   PyType,
   strType,
-  typeName,
+  typeOf,
   type Value,
 } from "#python/values.ts";
 import {
@@ -25,6 +27,7 @@ import {
   ListStorage,
   NarrowStorage,
   type Storage,
+  SwappedStorage,
   WideStorage,
 } from "./storage.ts";
 
@@ -62,6 +65,8 @@ type Kind = (typeof KINDS)[number];
 /** Dtypes are interned, so `===` compares them. */
 export class DataType extends PyObject {
   type = dataTypeType;
+  /** Itself, or the little-endian form of a big-endian dtype, in which all computing is done. */
+  readonly native: DataType;
   readonly isInteger: boolean;
   /** Whether it is a bool, an integer or a float, and so has bytes. */
   readonly isNumeric: boolean;
@@ -83,8 +88,10 @@ export class DataType extends PyObject {
     readonly scalarType: PyType,
     /** Makes a storage of zeros, or one over a whole buffer. */
     readonly storage: (source: number | ArrayBuffer) => Storage,
+    native?: DataType,
   ) {
     super();
+    this.native = native ?? this;
     this.isInteger = kind === "i" || kind === "u";
     this.isNumeric = kind !== "U" && kind !== "O";
     if (this.isInteger) {
@@ -116,7 +123,9 @@ export class DataType extends PyObject {
   /** As in `<f8`. */
   get descriptor(): string {
     if (this.kind === "O") return "|O";
-    return this.kind === "U" ? this.name : `${this.itemsize === 1 ? "|" : "<"}${this.kind}${this.itemsize}`;
+    return this.kind === "U" || this.native !== this
+      ? this.name
+      : `${this.itemsize === 1 ? "|" : "<"}${this.kind}${this.itemsize}`;
   }
 }
 
@@ -157,6 +166,16 @@ export const NUMERIC_DTYPES = [
   ...[bool, uint8, int8, uint16, int16, uint32, int32, uint64, int64],
   ...[float16, float32, float64],
 ];
+
+function bigEndian(native: DataType): DataType {
+  const { kind, itemsize, char, scalarType } = native;
+  const storage: DataType["storage"] = (source) =>
+    new SwappedStorage(
+      typeof source === "number" ? new Uint8Array(source * itemsize) : new Uint8Array(source),
+      native.storage,
+    );
+  return new DataType(`>${kind}${itemsize}`, kind, itemsize, char, scalarType, storage, native);
+}
 
 const stringTypes = new Map<number, DataType>();
 
@@ -213,6 +232,9 @@ const SPELLINGS = new Map<Value, DataType>([
   ...[...NUMERIC_DTYPES, object].flatMap((dtype) =>
     [dtype.name, dtype.char, dtype.descriptor.slice(1), dtype.scalarType].map((key) => [key, dtype] as const),
   ),
+  ...NUMERIC_DTYPES.filter(({ itemsize }) => itemsize > 1)
+    .map(bigEndian)
+    .map((dtype) => [dtype.name, dtype] as const),
   [boolType, bool],
   [intType, int64],
   [floatType, float64],
@@ -232,13 +254,16 @@ export function dtypeOf(value: Value): DataType | undefined {
 export function asDataType(value: Value): DataType {
   const dtype = value === null ? float64 : dtypeOf(value);
   if (dtype) return dtype;
+  const ofScalar = dtypeOf(typeOf(value));
+  if (ofScalar?.scalarType === typeOf(value) && ofScalar.isNumeric) return ofScalar;
   const text = stringOf(value);
   if (value instanceof PyList || text?.includes(",")) throw unsupported("A structured dtype");
   if (value instanceof PyType) {
     if (value === complexType || value === bytesType) throw unsupported(`The dtype ${value.name}`);
     if (!value.extends(genericType)) return object;
   }
-  if (text === undefined) throw typeError(`Cannot interpret a '${typeName(value)}' object as a data type`);
+  if (text === undefined)
+    throw typeError(`Cannot interpret '${immediately(textOf("__repr__", value))}' as a data type`);
   if (/^(>|<?[cSVMm]\d*(\[|$)|complex|bytes|datetime|timedelta|longdouble|float128)/.test(text)) {
     throw unsupported(`The dtype '${text}'`);
   }
@@ -259,7 +284,7 @@ export function canCast(from: DataType, to: DataType, casting = "safe"): boolean
   return casting === "unsafe" || holds(to, from);
 }
 
-export function promote(first: DataType, second: DataType): DataType {
+export function promote({ native: first }: DataType, { native: second }: DataType): DataType {
   if (first === second) return first;
   if (first.isNumeric && second.isNumeric) {
     if (first === float64 || second === float64) return float64;
@@ -273,5 +298,5 @@ export function promote(first: DataType, second: DataType): DataType {
 
 /** The dtype of means and quotients. */
 export function realType(dtype: DataType): DataType {
-  return dtype.isNumeric && dtype.kind !== "f" ? float64 : dtype;
+  return dtype.isNumeric && dtype.kind !== "f" ? float64 : dtype.native;
 }

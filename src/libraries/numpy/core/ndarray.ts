@@ -93,7 +93,7 @@ export function checkSize(count: number, itemsize = 8): void {
 export function allocate(dtype: DataType, shape: Shape, order?: readonly number[]): NDArray {
   if (dtype.itemsize === 0) return allocate(stringType(1), shape, order);
   if (shape.length > MAX_RANK) throw tooManyDimensions(shape.length);
-  for (const length of shape) if (length < 0) throw valueError("negative dimensions are not allowed");
+  for (const length of shape) if (!(length >= 0)) throw valueError("negative dimensions are not allowed");
   const size = sizeOf(shape);
   if (dtype.isNumeric) checkSize(size, dtype.itemsize);
   else checkItems(size);

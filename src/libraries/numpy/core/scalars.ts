@@ -38,7 +38,7 @@ export function boolScalar(holds: boolean): Scalar {
 }
 
 /** What indexing gives for an element. */
-export function box(dtype: DataType, element: Element): Value {
+export function box({ native: dtype }: DataType, element: Element): Value {
   if (dtype === float64) return new Float64(element as number);
   if (dtype === bool) return BOOLS[element ? 1 : 0];
   if (dtype.isNumeric) return new OtherScalar(dtype, element as Int);

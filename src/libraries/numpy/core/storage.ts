@@ -1,5 +1,5 @@
 /** Flat buffers of elements. Storing an element converts it as a C cast would. */
-import { normaliseInt } from "#python/numbers.ts";
+import { isNegative, normaliseInt } from "#python/numbers.ts";
 import type { Int, Value } from "#python/values.ts";
 
 /** A float is a bare number, an integer an `Int`, a bool 0 or 1. Arrays of `str` and `object` hold values. */
@@ -154,7 +154,7 @@ export class HalfStorage extends Storage {
     const exponent = Math.max(-14, Math.floor(Math.log2(size)));
     // A fraction that rounds up to 2 carries into the exponent, and from the largest one into infinity.
     const bits = (exponent + 14) * 1024 + roundHalfEven(size * 2 ** (10 - exponent));
-    this.bits[index] = Number.isNaN(value) ? 0x7e00 : bits | (1 / value < 0 ? 0x8000 : 0);
+    this.bits[index] = Number.isNaN(value) ? 0x7e00 : bits | (isNegative(value) ? 0x8000 : 0);
   }
 
   read(start: number, end: number): Elements {
@@ -190,5 +190,42 @@ export class ListStorage extends Storage {
 
   bytes(): Uint8Array {
     throw new Error("Strings and objects have no bytes.");
+  }
+}
+
+/** Big-endian numbers, which pass through a little-endian storage on their way in and out. */
+export class SwappedStorage extends Storage {
+  private readonly scratch: Storage;
+  private readonly scratchBytes: Uint8Array;
+
+  constructor(
+    private readonly memory: Uint8Array,
+    private readonly native: (length: number) => Storage,
+  ) {
+    super();
+    this.scratch = native(1);
+    this.scratchBytes = this.scratch.bytes();
+  }
+
+  get(index: number): Element {
+    const { length } = this.scratchBytes;
+    for (let at = 0; at < length; at++) this.scratchBytes[at] = this.memory[(index + 1) * length - 1 - at];
+    return this.scratch.get(0);
+  }
+
+  set(index: number, element: Element): void {
+    const { length } = this.scratchBytes;
+    this.scratch.set(0, element);
+    for (let at = 0; at < length; at++) this.memory[(index + 1) * length - 1 - at] = this.scratchBytes[at];
+  }
+
+  read(start: number, end: number): Elements {
+    const copy = this.native(end - start);
+    for (let index = start; index < end; index++) copy.set(index - start, this.get(index));
+    return copy.read(0, end - start);
+  }
+
+  bytes(): Uint8Array {
+    return this.memory;
   }
 }

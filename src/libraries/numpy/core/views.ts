@@ -109,13 +109,15 @@ export function broadcastAll(arrays: readonly NDArray[]): NDArray[] {
   return arrays.map((array) => broadcastTo(array, shape));
 }
 
-/** Whether the stretches of memory that two arrays span meet. */
+/** From the array's lowest byte in its storage to just past its highest. */
+export function byteSpan({ shape, strides, offset, dtype }: NDArray): [number, number] {
+  const reach = (side: (...values: number[]) => number): number =>
+    strides.reduce((sum, stride, axis) => sum + side(0, stride * (shape[axis] - 1)), offset);
+  return [reach(Math.min) * dtype.itemsize, (reach(Math.max) + 1) * dtype.itemsize];
+}
+
 export function mayOverlap(first: NDArray, second: NDArray): boolean {
   if (first.storage.root !== second.storage.root || first.size === 0 || second.size === 0) return false;
-  const [[low, high], [otherLow, otherHigh]] = [first, second].map(({ shape, strides, offset, dtype }) => {
-    const reach = (side: (...values: number[]) => number): number =>
-      strides.reduce((sum, stride, axis) => sum + side(0, stride * (shape[axis] - 1)), offset);
-    return [reach(Math.min) * dtype.itemsize, (reach(Math.max) + 1) * dtype.itemsize];
-  });
+  const [[low, high], [otherLow, otherHigh]] = [first, second].map(byteSpan);
   return low < otherHigh && otherLow < high;
 }

@@ -1,5 +1,5 @@
 /** Visiting the elements of strided arrays. */
-import { axesOf, type NDArray, type Shape } from "./ndarray.ts";
+import { axesOf, checkSize, type NDArray, type Shape } from "./ndarray.ts";
 
 /** Elements that a task handles between pauses. */
 export const BATCH = 2 ** 15;
@@ -99,6 +99,7 @@ export class Walk implements Run {
 
 /** Where each element lies in the storage, in row-major order. */
 export function offsetsOf(array: NDArray): Float64Array {
+  checkSize(array.size);
   const offsets = new Float64Array(array.size);
   let position = 0;
   for (const walk = new Walk(array.shape, [array]); walk.next(); ) {

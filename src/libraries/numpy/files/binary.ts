@@ -35,7 +35,7 @@ function encode(array: NDArray): Uint8Array {
   const { dtype, shape, size } = array;
   if (dtype.kind === "O") throw unsupported("Saving an array of objects");
   const code = dtype.descriptor.slice(1);
-  if (dtype.isNumeric) return writeNpy({ code, shape, bytes: bytesOf(array) });
+  if (dtype.isNumeric) return writeNpy({ code, shape, bytes: bytesOf(asArray(array, dtype.native)) });
   checkSize(size, dtype.itemsize);
   const points = new Uint32Array(size * textWidth(dtype));
   for (const [at, text] of Array.from(elementsOf<string>(array)).entries()) {

@@ -6,17 +6,29 @@ import { call, callMethod, isCallable } from "#python/calls.ts";
 import { asString, itemsOf } from "#python/convert.ts";
 import { PyDict } from "#python/dict.ts";
 import { type PyException, unsupported, valueError } from "#python/errors.ts";
+import type { NativeBody } from "#python/functions.ts";
 import { checkCharacters } from "#python/limits.ts";
 import { operate } from "#python/operators.ts";
 import { settle } from "#python/outcome.ts";
+import { currentRun } from "#python/run.ts";
 import { quote } from "#python/strings.ts";
+import { repr } from "#python/text.ts";
 import { PyFloat, PyList, PyTuple, typeOf, type Value } from "#python/values.ts";
 import { warn } from "#python/warnings.ts";
-import { cast, reshape, toElement } from "../core/casts.ts";
+import { cast, copy, reshape, toElement } from "../core/casts.ts";
 import { rowsOf as arrayRows, asIntegers } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
-import { asDataType, bool, type DataType, float64, int64, object, stringType } from "../core/dtypes.ts";
-import { allocate, type NDArray } from "../core/ndarray.ts";
+import {
+  asDataType,
+  bool,
+  type DataType,
+  dtypeOf,
+  float64,
+  int64,
+  object,
+  stringType,
+} from "../core/dtypes.ts";
+import { allocate, NDArray } from "../core/ndarray.ts";
 import { markFrom } from "../core/provenance.ts";
 import type { Element } from "../core/storage.ts";
 import { transpose } from "../core/views.ts";
@@ -25,6 +37,13 @@ import { asColumns, stack } from "../routines/joining.ts";
 import { Records } from "./records.ts";
 import { nameOf, pathOf, writeBytes } from "./sources.ts";
 import { type Dialect, readCell, rowsOf, savingHint, textOf } from "./tables.ts";
+
+let warningCount = 0;
+
+function warnUser(message: string): void {
+  warningCount++;
+  warn("UserWarning", message);
+}
 
 function converterFor(converters: Value, column: number, width: number): Value | undefined {
   if (converters instanceof PyDict) return converters.get(column) ?? converters.get(column - width);
@@ -91,7 +110,7 @@ function* loadtxt(
   const [text, name] = [yield* textOf(file), yield* nameOf(file)];
   const dialect: Dialect = { delimiter, comments, quote: quoteMark, skippedLines };
   const rows = yield* rowsOf(text, name, dialect, limit ?? Infinity);
-  if (rows.length === 0) warn("UserWarning", `loadtxt: input contained no data: "${name ?? "lines"}"`);
+  if (rows.length === 0) warnUser(`loadtxt: input contained no data: "${name ?? "lines"}"`);
   const width = rows[0]?.cells.length ?? 0;
   const columns = columnsOf(chosen, width);
   const failure = (message: string, { line }: Row, hint?: string): PyException =>
@@ -241,7 +260,7 @@ function* genfromtxt(
     };
     arrays.push(yield* readColumn(rows, column, dtype, converter, fill));
   }
-  if (misread) warn("UserWarning", `genfromtxt read text as a missing value, such as ${misread}`);
+  if (misread) warnUser(`genfromtxt read text as a missing value, such as ${misread}`);
   const isUniform = arrays.every(({ dtype }) => dtype.kind === arrays[0].dtype.kind);
   if (header.length === 0 && isUniform)
     return markFrom(name, yield* assemble(arrays, float64, leastRank, unpacks));
@@ -280,7 +299,7 @@ function dropMisfits(
         ? `If line ${rows[0].line} is a title, skip it with skip_header.`
         : undefined;
     if (refuses) throw valueError(message, { hint: hintFor(misfits[0]) ?? title });
-    warn("UserWarning", message);
+    warnUser(message);
   }
   return rows.filter((row) => !misfit(row, chosen, columns));
 }
@@ -315,10 +334,36 @@ function* savetxt(
   yield* takesBytes ? writeBytes(file, new TextEncoder().encode(text)) : callMethod(file, "write", [text]);
 }
 
+/** The arrays that each file has given, by the arguments. The page keeps a file's bytes from one run to the next. */
+const remembered = new WeakMap<Uint8Array, Map<string, NDArray>>();
+
+/** Spares a rerun from parsing again, unless the reading warned or ran the program's own code. */
+function memoised(name: string, read: (file: Value, ...options: never[]) => Task<Value>): NativeBody {
+  return function* (file: Value, ...options: Value[]) {
+    const path = pathOf(file);
+    const parse = (): Task<Value> => read(file, ...(options as never[]));
+    if (
+      path === undefined ||
+      options.some((option) => option instanceof PyDict || (isCallable(option ?? null) && !dtypeOf(option)))
+    )
+      return yield* parse();
+    const bytes = currentRun().files.require(path);
+    const key = name + (yield* repr(new PyTuple(options.map((option) => option ?? null))));
+    const known = remembered.get(bytes) ?? new Map<string, NDArray>();
+    remembered.set(bytes, known);
+    const earlier = known.get(key);
+    if (earlier) return markFrom(path, copy(earlier));
+    const warnings = warningCount;
+    const result = yield* parse();
+    if (result instanceof NDArray && warnings === warningCount) known.set(key, copy(result));
+    return result;
+  };
+}
+
 export const routines: Routines = {
   "loadtxt(fname, dtype: dtype=None, comments='#', delimiter=None, converters=None, skiprows: int=0, usecols=None, unpack: bool=False, ndmin: int=0, encoding=None, max_rows: int=None, *, quotechar: str=None)":
-    loadtxt,
-  [`genfromtxt(${GENERAL})`]: genfromtxt,
+    memoised("loadtxt", loadtxt),
+  [`genfromtxt(${GENERAL})`]: memoised("genfromtxt", genfromtxt),
   "savetxt(fname, X: array, fmt='%.18e', delimiter: str=' ', newline: str='\n', header: str='', footer: str='', comments: str='# ', encoding=None)":
     savetxt,
 };

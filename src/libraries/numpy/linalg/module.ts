@@ -2,20 +2,20 @@
 import type { Task } from "#ir/task.ts";
 import { exp, log } from "#python/elementary.ts";
 import { PyException, unsupported, valueError } from "#python/errors.ts";
-import { defineClass, type ModuleDefinition } from "#python/native.ts";
-import { reprItems } from "#python/text.ts";
-import { type Int, PyFloat, PyTuple, tupleType, type Value } from "#python/values.ts";
-import { copy } from "../core/casts.ts";
+import type { ModuleDefinition } from "#python/native.ts";
+import { type Int, PyFloat, PyTuple, type Value } from "#python/values.ts";
+import { copy, ravel } from "../core/casts.ts";
 import { asArray, asArrays, oneOf } from "../core/coerce.ts";
 import { defineRoutines } from "../core/define.ts";
 import { axesOf, type NDArray } from "../core/ndarray.ts";
+import { namedResult } from "../core/results.ts";
 import { unwrap } from "../core/scalars.ts";
 import { broadcastTo, insertAxis, pickAxis, sliceAxis } from "../core/views.ts";
 import { eye } from "../routines/creation.ts";
 import { floatLimits } from "../routines/limits.ts";
 import { dot, matmul, productRoutines } from "../routines/products.ts";
 import { reduced } from "../routines/reductions.ts";
-import { swapAxes } from "../routines/shapes.ts";
+import { diagonalOf, swapAxes } from "../routines/shapes.ts";
 import { apply } from "../ufuncs/apply.ts";
 import { anyTrue, mapElements, times } from "../ufuncs/arithmetic.ts";
 import { reduce } from "../ufuncs/fold.ts";
@@ -36,22 +36,6 @@ import {
   svd,
 } from "./stacks.ts";
 import { type Eigen, symmetricEigen } from "./symmetric.ts";
-
-/** The constructor of a named tuple of arrays. */
-function namedResult(name: string, fields: readonly string[]): (arrays: readonly NDArray[]) => PyTuple {
-  const type = defineClass<PyTuple>(`numpy.linalg.${name}`, {
-    bases: [tupleType],
-    properties: Object.fromEntries(
-      fields.map((field, index) => [field, ({ items }: PyTuple) => items[index]]),
-    ),
-    methods: {
-      *__repr__(result) {
-        return `${name}(${(yield* reprItems(result, result.items))?.map((text, index) => `${fields[index]}=${text}`).join(", ")})`;
-      },
-    },
-  });
-  return (arrays) => Object.assign(new PyTuple(arrays.map(unwrap)), { type });
-}
 
 const eigResult = namedResult("EigResult", ["eigenvalues", "eigenvectors"]);
 const eighResult = namedResult("EighResult", ["eigenvalues", "eigenvectors"]);
@@ -235,6 +219,22 @@ export const linalg: ModuleDefinition = {
     },
     "norm(x: array, ord=None, axis=None, keepdims: bool=False)": (x: NDArray, order, axis, keeps: boolean) =>
       reduced(x, axis, keeps, null, (axes) => norm(x, order, axes)),
+    "vector_norm(x: array, /, *, axis: int=None, keepdims: bool=False, ord=2)": (
+      x: NDArray,
+      axis,
+      keeps: boolean,
+      order,
+    ) =>
+      reduced(x, axis, keeps, null, (axes) =>
+        axis === null ? norm(ravel(x), order, [0]) : norm(x, order, axes),
+      ),
+    "matrix_norm(x: array, /, *, keepdims: bool=False, ord='fro')": (x: NDArray, keeps: boolean, order) =>
+      reduced(x, new PyTuple([-2, -1]), keeps, null, (axes) => norm(x, order, axes)),
+    "matrix_transpose(x: array, /)": (x: NDArray) => swapAxes(x, -1, -2),
+    "diagonal(x: array, /, *, offset: int=0)": (x: NDArray, shift: number) => diagonalOf(x, shift, -2, -1),
+    *"trace(x: array, /, *, offset: int=0)"(x: NDArray, shift: number) {
+      return unwrap(yield* reduce(add, diagonalOf(x, shift, -2, -1), [x.ndim - 2]));
+    },
     *"cond(x: array, p=None)"(x: NDArray, order) {
       return unwrap(yield* condition(x, order));
     },

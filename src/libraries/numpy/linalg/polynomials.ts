@@ -10,7 +10,7 @@ import { implementClass, type Routines } from "../core/define.ts";
 import { float64, numpyType, realType } from "../core/dtypes.ts";
 import { runtimeWarning } from "../core/faults.ts";
 import { getItem } from "../core/indexing.ts";
-import { allocate, type NDArray } from "../core/ndarray.ts";
+import { allocate, fromElements, type NDArray } from "../core/ndarray.ts";
 import { Float64, unwrap } from "../core/scalars.ts";
 import { flipAxis, insertAxis, pickAxis, sliceAxis, transpose, withRank } from "../core/views.ts";
 import { eye, range, vander } from "../routines/creation.ts";
@@ -23,6 +23,7 @@ import { over, plus, times } from "../ufuncs/arithmetic.ts";
 import { add, negative, subtract } from "../ufuncs/table.ts";
 import type { Ufunc } from "../ufuncs/ufunc.ts";
 import { upstreamNames } from "../upstream.ts";
+import { addMultiple } from "./matrix.ts";
 import { eigenAll, invert } from "./module.ts";
 import { norm } from "./norms.ts";
 import { generalEigen } from "./schur.ts";
@@ -164,7 +165,8 @@ type Algebra = (...operands: NDArray[]) => Task<NDArray>;
 const ALGEBRA: Readonly<Record<string, Algebra>> = {
   add: (...operands) => combine(add, operands),
   sub: (...operands) => combine(subtract, operands),
-  mul: (first, second) => convolve(first, second, "full"),
+  mul: (first, second) =>
+    convolve(new Polynomial(first).coefficients, new Polynomial(second).coefficients, "full"),
 };
 
 function* asPolynomial(task: Task<NDArray>): Task<Value> {
@@ -219,7 +221,24 @@ export const routines: Routines = {
   "poly1d(c_or_r: array, r=!, variable=!)": (coefficients: NDArray) => new Polynomial(coefficients),
   "polyval(p: array, x)": evaluate,
   "roots(p: array)": roots,
-  "polyder(p, m: int=1)": (p, order: number) => likeOperands(derivative(asArray(p), order), p),
+  *"poly(seq_of_zeros: array)"(zeros: NDArray) {
+    let product = fromElements(float64, [1]);
+    const values = zeros.ndim === 2 ? (yield* eigenAll(zeros, generalEigen))[0] : zeros;
+    for (const zero of floatsOf(values))
+      product = yield* convolve(product, fromElements(float64, [1, -zero]), "full");
+    return product;
+  },
+  "polydiv(u: array, v: array)"(dividend: NDArray, divisor: NDArray) {
+    const [rest, by] = [floatsOf(dividend).slice(), floatsOf(divisor)];
+    const quotient = new Float64Array(Math.max(rest.length - by.length + 1, 1));
+    for (let at = 0; at + by.length <= rest.length; at++) {
+      quotient[at] = (1 / by[0]) * rest[at];
+      addMultiple(rest, -quotient[at], by, at);
+    }
+    const first = rest.findIndex((value, at) => Math.abs(value) > 1e-8 || at === rest.length - 1);
+    return pair(fromElements(float64, quotient), fromElements(float64, rest.subarray(first)));
+  },
+  "polyder(p, m: int=1)": (p, order: number) => likeOperands(derivative(withRank(asArray(p), 1), order), p),
   "polyint(p, m: int=1, k=!)": (p, order: number) => likeOperands(integral(asArray(p), order), p),
   ...Object.fromEntries(
     Object.entries(ALGEBRA).map(([stem, operate]) => [

@@ -1,4 +1,4 @@
-/** Poisson and binomial variates, by the algorithms whose draws NumPy's streams depend on. */
+/** Variates that count, by the algorithms whose draws NumPy's streams depend on. */
 import type { Sampler } from "./sampler.ts";
 
 /** The logarithm of `count!`, by Stirling's series past the small cases. */
@@ -103,4 +103,18 @@ export function geometric(sampler: Sampler, p: number): number {
     count++;
   }
   return count;
+}
+
+/** By Devroye's rejection method. A `Generator` keeps its uniforms where the result fits 64 bits. */
+export function zipf(sampler: Sampler, exponent: number): number {
+  if (exponent >= 1025) return 1;
+  const excess = exponent - 1;
+  const [base, least] = [2 ** excess, sampler.isLegacy ? 0 : 2 ** (-63 * excess)];
+  for (;;) {
+    const [u, v] = [sampler.uniform(), sampler.uniform()];
+    const count = Math.floor((u * least + (1 - u)) ** (-1 / excess));
+    const ratio = (1 + 1 / count) ** excess;
+    if (count >= 1 && count <= 2 ** 63 && (v * count * (ratio - 1)) / (base - 1) <= ratio / base)
+      return count;
+  }
 }

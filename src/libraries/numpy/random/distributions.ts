@@ -1,14 +1,15 @@
 /** The distributions that `RandomState` and `Generator` both have. */
 import type { Task } from "#ir/task.ts";
+import { asInt } from "#python/convert.ts";
 import { exp, log, power } from "#python/elementary.ts";
 import { pyError, unsupported, valueError } from "#python/errors.ts";
 import type { NativeBody } from "#python/functions.ts";
-import { intAdd, intSubtract } from "#python/numbers.ts";
+import { floatToInt, intAdd, intSubtract } from "#python/numbers.ts";
 import { type Int, PyBytes, type Value } from "#python/values.ts";
 import { bytesOf, cast, elementsOf, floatsOf } from "../core/casts.ts";
 import { asArray, asIntegers, oneOf } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
-import { bool, type DataType, float64, int64, uint32 } from "../core/dtypes.ts";
+import { bool, type DataType, float64, int64, object, uint32 } from "../core/dtypes.ts";
 import { runtimeWarning } from "../core/faults.ts";
 import { allocate, type NDArray, type Shape, tabulate } from "../core/ndarray.ts";
 import { box, toPython } from "../core/scalars.ts";
@@ -21,7 +22,7 @@ import { isClose } from "../routines/numerics.ts";
 import { matmul } from "../routines/products.ts";
 import { allTrue, mapElements, plus, times } from "../ufuncs/arithmetic.ts";
 import { pairwiseSum } from "../ufuncs/fold.ts";
-import { binomial, geometric, poisson } from "./counts.ts";
+import { binomial, geometric, poisson, zipf } from "./counts.ts";
 import type { Sampler } from "./sampler.ts";
 
 export function asSize(size: Value): Shape {
@@ -51,6 +52,14 @@ export function* sample<Each extends Element>(
   return result;
 }
 
+/** Floats are truncated. Objects may be integers too large for any dtype. */
+function wholeBound(bound: NDArray): NDArray {
+  const elements = elementsOf(bound);
+  const whole = (at: number): Int =>
+    bound.dtype.kind === "f" ? floatToInt(elements[at] as number) : asInt(elements[at]);
+  return tabulate(object, bound.shape, whole);
+}
+
 /** `low + draw`, for `low` up to `high`, which is excluded unless `includesHigh`. */
 export function* integers(
   sampler: Sampler,
@@ -65,7 +74,7 @@ export function* integers(
     throw pyError("TypeError", `Unsupported dtype dtype('${type.name}') for integers`);
   const bounds = (high === null ? [0, low] : [low, high]).map((bound) => asArray(bound));
   const next = sampler.integers(type === bool ? 1 : 8 * type.itemsize);
-  const whole = bounds.map((bound) => (bound.dtype.kind === "f" ? cast(bound, int64) : bound));
+  const whole = bounds.map((bound) => (bound.dtype.isInteger ? bound : wholeBound(bound)));
   const drawn = yield* sample<Int>(type, size, whole, (least, limit) => {
     const most = includesHigh ? limit : intSubtract(limit, 1);
     if (!type.holdsInteger(least) || (most > least && !type.holdsInteger(most)))
@@ -83,6 +92,7 @@ export function* integers(
 /** What each suffix of a parameter's name requires, and what NumPy says when it fails. */
 const REQUIREMENTS: Readonly<Record<string, [fails: (value: number) => boolean, message: string]>> = {
   ">0": [(value) => value <= 0, "$ <= 0"],
+  ">1": [(value) => !(value > 1), "$ <= 1 or $ is NaN"],
   ">=0": [(value) => value < 0, "$ < 0"],
   "[0,1]": [(value) => !(value >= 0 && value <= 1), "$ < 0, $ > 1 or $ is NaN"],
   "(0,1]": [(value) => !(value > 0 && value <= 1), "$ <= 0, $ > 1 or $ contains NaNs"],
@@ -143,6 +153,7 @@ const DISCRETE: Readonly<Record<string, Draw>> = {
   "poisson(lam=1.0 <max)": poisson,
   "binomial(n <max; p [0,1])": (s, n, p) => binomial(s, Math.trunc(n), p),
   "geometric(p (0,1])": geometric,
+  "zipf(a >1)": zipf,
   "negative_binomial(n >0; p (0,1])": (s, n, p) => poisson(s, Math.min(((1 - p) / p) * s.gamma(n), 2 ** 62)),
 };
 

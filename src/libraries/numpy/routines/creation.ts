@@ -8,7 +8,16 @@ import { pyError, typeError, unsupported, valueError } from "#python/errors.ts";
 import { forEach } from "#python/iteration.ts";
 import { checkItems } from "#python/limits.ts";
 import { intAdd, intFloorDivide, intMultiply, intSubtract } from "#python/numbers.ts";
-import { type Int, PyFloat, PyList, PyTuple, pair, type Value } from "#python/values.ts";
+import {
+  bytearrayType,
+  type Int,
+  PyFloat,
+  PyList,
+  PyTuple,
+  pair,
+  typeOf,
+  type Value,
+} from "#python/values.ts";
 import {
   assign,
   bytesOf,
@@ -23,6 +32,7 @@ import {
 import { asArray, asIntegers, asOperand, asOrder, commonType, oneOf, rowsOf } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
 import { bool, type DataType, float64, int64, promote, realType } from "../core/dtypes.ts";
+import { convert } from "../core/host.ts";
 import { allocate, axesOf, fromElements, NDArray, type Shape, tabulate } from "../core/ndarray.ts";
 import { Float64, unwrap } from "../core/scalars.ts";
 import {
@@ -126,6 +136,7 @@ export function lowerMask(rows: number, columns: number, shift: number): NDArray
 
 function triangle(isLower: boolean) {
   return (matrix: NDArray, shift: number): Task<NDArray> => {
+    if (matrix.ndim === 0) throw valueError("a triangle needs an array with at least one dimension");
     const [rows, columns = rows] = matrix.shape.slice(-2);
     const zero = allocate(matrix.dtype, []);
     const mask = lowerMask(rows, columns, isLower ? shift : shift - 1);
@@ -197,6 +208,7 @@ export const creationRoutines: Routines = {
     withRank(makeArray(a, dtype, "C", null), 1),
   "asfortranarray(a, dtype: dtype=None)": (a, dtype: DataType | null) =>
     withRank(makeArray(a, dtype, "F", null), 1),
+  "astype(x: array, dtype: dtype, /)": convert,
   "copy(a, order: str='K')": (a, order: string) => makeArray(a, null, order, true),
   [`empty(shape, ${SHAPED})`]: (shape, dtype: DataType | null, order: string) =>
     emptied(blank(shape, dtype, order)),
@@ -345,7 +357,12 @@ export const creationRoutines: Routines = {
     if (!Number.isInteger(length)) throw valueError("buffer size must be a multiple of element size");
     const end = offset + length * dtype.itemsize;
     if (end > whole.length) throw valueError("buffer is smaller than requested size");
-    // The array has its own memory, so a write could never reach the buffer.
+    const start = (whole.byteOffset + offset) / dtype.itemsize;
+    const isShared =
+      typeOf(buffer) === bytearrayType &&
+      Number.isInteger(start) &&
+      whole.buffer.byteLength % dtype.itemsize === 0;
+    if (isShared) return new NDArray(dtype, dtype.storage(whole.buffer as ArrayBuffer), [length], [1], start);
     return readOnly(fromBytes(dtype, [length], whole.subarray(offset, end)));
   },
   "fromstring(string: str, dtype: dtype=None, count=!, *, sep: str)": (

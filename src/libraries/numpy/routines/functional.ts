@@ -12,7 +12,7 @@ import { asArray, asArrays, asSpreadIntegers, tupleOf } from "../core/coerce.ts"
 import { defineRoutine, type Routines } from "../core/define.ts";
 import { asDataType, bool, type DataType, object, stringType } from "../core/dtypes.ts";
 import { getItem, setItem, subarray } from "../core/indexing.ts";
-import { allocate, axesOf, type NDArray, type Shape, sizeOf, stridesOf } from "../core/ndarray.ts";
+import { allocate, axesOf, MAX_RANK, type NDArray, type Shape, sizeOf, stridesOf } from "../core/ndarray.ts";
 import { box, toPython } from "../core/scalars.ts";
 import { broadcastAll, normaliseAxis, pickAxis, transpose } from "../core/views.ts";
 import { memoryOrder, offsetsOf } from "../core/walk.ts";
@@ -56,13 +56,21 @@ function* callOnElements(
   );
 }
 
+function vectorised(callee: Value, types: readonly DataType[] | undefined): Value {
+  const body = ({ items }: PyTuple, keywords: PyDict): Task<Value> =>
+    callOnElements(callee, items, keywords, types);
+  return defineFunction(...defineRoutine("vectorized(*args, **keywords)", body));
+}
+
 export const functionalRoutines: Routines = {
   *"vectorize(pyfunc, otypes=None, doc=None, excluded=!, cache=False, signature=!)"(callee, given) {
-    const types = given === null ? undefined : (yield* toArray(given)).map(asDataType);
-    const body = ({ items }: PyTuple, keywords: PyDict): Task<Value> =>
-      callOnElements(callee, items, keywords, types);
-    return defineFunction(...defineRoutine("vectorized(*args, **keywords)", body));
+    return vectorised(callee, given === null ? undefined : (yield* toArray(given)).map(asDataType));
   },
+  "frompyfunc(func, nin: int, nout: int, /)": (callee, _, count: number) =>
+    vectorised(
+      callee,
+      Array.from({ length: Math.min(count, MAX_RANK) }, () => object),
+    ),
   *"apply_along_axis(func1d, axis: int, arr: array, *args, **keywords)"(
     callee,
     along: number,

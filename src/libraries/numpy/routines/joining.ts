@@ -2,7 +2,7 @@
 import { concatenate as concatenateOp } from "#ir/ops/indexing.ts";
 import type { Task } from "#ir/task.ts";
 import { asIndex, resolveSlice } from "#python/convert.ts";
-import { typeError, valueError } from "#python/errors.ts";
+import { typeError, unsupported, valueError } from "#python/errors.ts";
 import { checkItems } from "#python/limits.ts";
 import { PyList, PySlice, PyTuple, type Value } from "#python/values.ts";
 import { assign, cast, contiguous, denseCopy, elementsOf, ravel, reshape } from "../core/casts.ts";
@@ -262,9 +262,10 @@ export const joiningRoutines: Routines = {
     return take(array, axis, allBut(array.shape[axis], key));
   },
   "trim_zeros(filt: array, trim: str='fb')"(array: NDArray, ends: string) {
+    if (array.ndim !== 1) throw unsupported("numpy.trim_zeros on other than one dimension");
     const kept = Array.from(elementsOf(cast(array, bool)));
     const start = /f/i.test(ends) ? kept.indexOf(1) : 0;
     const end = /b/i.test(ends) ? kept.lastIndexOf(1) + 1 : kept.length;
-    return sliceAxis(ravel(array), 0, start, start < 0 ? 0 : end - start);
+    return sliceAxis(array, 0, start, start < 0 ? 0 : end - start);
   },
 };

@@ -7,7 +7,15 @@ import { defineClass } from "#python/native.ts";
 import { PyBytes, PyComplex, PyObject, type PyTuple, PyType, type Value } from "#python/values.ts";
 import { asOperand, commonType, oneOf, weakType } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
-import { asDataType, canCast, type DataType, dtypeOf, genericType, promote } from "../core/dtypes.ts";
+import {
+  asDataType,
+  canCast,
+  type DataType,
+  dtypeOf,
+  genericType,
+  NUMERIC_DTYPES,
+  promote,
+} from "../core/dtypes.ts";
 import { errorModes } from "../core/faults.ts";
 import { allocate, NDArray } from "../core/ndarray.ts";
 import { box, isScalar } from "../core/scalars.ts";
@@ -136,6 +144,14 @@ export const limitRoutines: Routines = {
       return dtype ? allocate(dtype, []) : asOperand(item);
     };
     return commonType(items.map(operand));
+  },
+  "min_scalar_type(a: array, /)"({ ndim, dtype, first }: NDArray) {
+    const value = first as number;
+    const fits = (each: DataType): boolean =>
+      dtype.kind === "f"
+        ? each.kind === "f" && !(Number.isFinite(value) && Math.abs(value) > floatLimits(each).max)
+        : each.isInteger && each.holdsInteger(value);
+    return ndim === 0 && dtype.isNumeric && dtype.kind !== "b" ? NUMERIC_DTYPES.find(fits) : dtype;
   },
   "promote_types(type1: dtype, type2: dtype, /)": promote,
   "can_cast(from_, to: dtype, casting: str='safe')": (from, to: DataType, casting: string) =>

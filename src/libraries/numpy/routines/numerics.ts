@@ -6,9 +6,9 @@ import { unsupported } from "#python/errors.ts";
 import { bitLength, decompose, scaleByPowerOfTwo } from "#python/numbers.ts";
 import { type Int, pair, type Value } from "#python/values.ts";
 import { cast, checkCast, copy } from "../core/casts.ts";
-import { asArray, asOperand } from "../core/coerce.ts";
+import { asArray, asOperand, weakType } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
-import { bool, type DataType, float16, float64, int32, promote, realType } from "../core/dtypes.ts";
+import { bool, type DataType, float16, float64, int32, realType } from "../core/dtypes.ts";
 import { allocate, NDArray } from "../core/ndarray.ts";
 import { unwrap } from "../core/scalars.ts";
 import { roundHalfEven } from "../core/storage.ts";
@@ -16,6 +16,7 @@ import { commonShape, sameLengths } from "../core/views.ts";
 import { apply } from "../ufuncs/apply.ts";
 import { allTrue, mapElements } from "../ufuncs/arithmetic.ts";
 import {
+  divide,
   equal,
   floorDivide,
   isNan,
@@ -24,6 +25,7 @@ import {
   maximum,
   minimum,
   remainder,
+  rint,
   trunc,
 } from "../ufuncs/table.ts";
 import { Ufunc } from "../ufuncs/ufunc.ts";
@@ -42,7 +44,8 @@ export function rounder(dtype: DataType, decimals: number): (element: Int) => In
 }
 
 function* round(array: NDArray, decimals: number, out: Value): Task<Value> {
-  return deliver(yield* mapElements(array, array.dtype, rounder(array.dtype, decimals)), out);
+  const dtype = array.dtype === bool ? float16 : array.dtype.native;
+  return deliver(yield* mapElements(array, dtype, rounder(dtype, decimals)), out);
 }
 
 export function* clip(array: NDArray, low: Value, high: Value, out: Value): Task<Value> {
@@ -168,14 +171,14 @@ export const numericRoutines: Routines = {
   },
   "divmod(x1, x2, /)": divmod,
   *"modf(x: array, /)"(x: NDArray) {
-    const values = cast(x, promote(x.dtype, float16));
+    const values = cast(x, rint.loopType(x.dtype));
     const fractions = yield* mapElements(values, values.dtype, (value: number) =>
       Math.abs(value) === Infinity ? 0 * Math.sign(value) : value % 1,
     );
     return pair(unwrap(fractions), unwrap(yield* apply(trunc, [values])));
   },
   *"frexp(x: array, /)"(x: NDArray) {
-    const values = cast(x, promote(x.dtype, float16));
+    const values = cast(x, rint.loopType(x.dtype));
     const mantissas = yield* mapElements(values, values.dtype, (value: number) =>
       scaleByPowerOfTwo(value, -binaryExponent(value)),
     );
@@ -184,10 +187,13 @@ export const numericRoutines: Routines = {
   *"sinc(x: array)"(x: NDArray) {
     const sinc = (value: Int): number =>
       value === 0 ? 1 : Math.sin(Math.PI * Number(value)) / (Math.PI * Number(value));
-    return unwrap(yield* mapElements(x, realType(x.dtype), sinc));
+    return unwrap(yield* mapElements(cast(x, float64), divide.loopType(x.dtype), sinc));
   },
-  "real(val: array)": unwrap,
+  "real(val)": (value) => (weakType(value) ? value : unwrap(asArray(value))),
   "imag(val: array)": ({ dtype, shape }: NDArray) => unwrap(allocate(dtype, shape)),
+  "real_if_close(a: array, tol=100)": (a: NDArray) => a,
+  "isreal(x: array)": ({ shape }: NDArray) => unwrap(filled(allocate(bool, shape), true)),
+  "iscomplex(x: array)": ({ shape }: NDArray) => unwrap(allocate(bool, shape)),
   "iscomplexobj(x: array)": () => false,
   "isrealobj(x: array)": () => true,
 };

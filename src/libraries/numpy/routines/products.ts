@@ -173,7 +173,7 @@ function tensordot(left: NDArray, right: NDArray, axes: Value): Task<NDArray> {
 export function* cross(left: NDArray, right: NDArray): Task<NDArray> {
   if (left.shape.at(-1) !== 3 || right.shape.at(-1) !== 3) {
     throw valueError(
-      `Both input arrays must be (arrays of) 3-dimensional vectors, but they are ${left.shape.at(-1)} and ${right.shape.at(-1)} dimensional instead.`,
+      `Both input arrays must be (arrays of) 3-dimensional vectors, but they are ${left.shape.at(-1) ?? 0} and ${right.shape.at(-1) ?? 0} dimensional instead.`,
     );
   }
   const part = (array: NDArray, index: number): NDArray => pickAxis(array, array.ndim - 1, index % 3);

@@ -1,11 +1,12 @@
 /** Sums, extremes, means and variances, each with the form that skips NaN. */
 import type { Task } from "#ir/task.ts";
 import { typeError, valueError } from "#python/errors.ts";
+import { PyIterator } from "#python/iteration.ts";
 import { holds } from "#python/operators.ts";
 import { immediately } from "#python/run.ts";
 import type { Value } from "#python/values.ts";
 import { assign, cast, contiguous } from "../core/casts.ts";
-import { alongAxis, asArray, asAxes } from "../core/coerce.ts";
+import { alongAxis, asArray, asAxes, weakType } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
 import { bool, type DataType, float16, float32, float64, int64, realType } from "../core/dtypes.ts";
 import { runtimeWarning } from "../core/faults.ts";
@@ -32,6 +33,7 @@ import {
   sqrt,
 } from "../ufuncs/table.ts";
 import type { Ufunc } from "../ufuncs/ufunc.ts";
+import { concatenate } from "./joining.ts";
 import { diagonalOf } from "./shapes.ts";
 
 /** Hands back a result: in `out` if there is one, and as a scalar if it has no axes. */
@@ -72,6 +74,14 @@ function* masked(array: NDArray, mask: NDArray | null, filler: Value): Task<NDAr
   return mask ? yield* choose(mask, array, asArray(filler, array.dtype)) : array;
 }
 
+/** Summing a generator would give the generator, which nobody means. */
+function refuseIterator({ ndim, first }: NDArray): void {
+  if (ndim > 0 || !(first instanceof PyIterator)) return;
+  throw typeError(
+    "Calling np.sum(generator) is deprecated. Use np.sum(np.fromiter(generator)) or the python sum builtin instead.",
+  );
+}
+
 export function* fold(
   ufunc: Ufunc,
   array: NDArray,
@@ -81,6 +91,7 @@ export function* fold(
   where: NDArray | null,
   skipsNan = false,
 ): Task<NDArray> {
+  if (ufunc === add) refuseIterator(array);
   const mask = yield* maskOf(array, where, skipsNan);
   const filler = ufunc.definition.identity ?? initial;
   if (mask && filler === undefined) {
@@ -99,6 +110,9 @@ function* countOf(array: NDArray, axes: readonly number[], mask: NDArray | null)
 function* share(total: NDArray, count: NDArray, warning: string): Task<NDArray> {
   const isEmpty =
     count.ndim === 0 ? (count.first as number) <= 0 : yield* anyTrue(yield* apply(lessEqual, [count, 0]));
+  // One Python number over a count is a NumPy float, as the count is a NumPy integer.
+  if (total.ndim === 0 && weakType(total.first) && total.dtype.kind === "O")
+    return yield* share(cast(total, float64), count, warning);
   if (!isEmpty) return cast(yield* over(total, count), total.dtype);
   runtimeWarning(warning);
   const divisor = yield* mapElements(count, float64, (each: number) => (each > 0 ? each : NaN));
@@ -246,6 +260,27 @@ function family(prefix: "" | "nan"): Routines {
   };
 }
 
+function cumulative(ufunc: Ufunc) {
+  return function* (
+    x: NDArray,
+    along: number | null,
+    dtype: DataType | null,
+    includesStart: boolean,
+  ): Task<NDArray> {
+    if (along === null && x.ndim > 1)
+      throw valueError("For arrays which have more than one dimension ``axis`` argument is required.");
+    const [array, axis] = alongAxis(x, along);
+    const totals = yield* accumulate(ufunc, array, axis, dtype);
+    const start = broadcastTo(
+      asArray(ufunc.definition.identity as number, totals.dtype),
+      array.shape.with(axis, 1),
+    );
+    return includesStart ? yield* concatenate([start, totals], axis) : totals;
+  };
+}
+
+const CUMULATIVE = "x: array, /, *, axis: int=None, dtype: dtype=None, include_initial: bool=False";
+
 function logicalFold(ufunc: Ufunc) {
   return (a: NDArray, axis: Value, out: Value, keeps: boolean, where: NDArray | null): Task<Value> =>
     reduced(a, axis, keeps, out, (axes) => fold(ufunc, cast(a, bool), axes, null, undefined, where));
@@ -254,6 +289,8 @@ function logicalFold(ufunc: Ufunc) {
 export const reductionRoutines: Routines = {
   ...family(""),
   ...family("nan"),
+  [`cumulative_sum(${CUMULATIVE})`]: cumulative(add),
+  [`cumulative_prod(${CUMULATIVE})`]: cumulative(multiply),
   [`amax(${EXTREMES}, initial=?, where: array=None)`]: extreme(maximum),
   [`amin(${EXTREMES}, initial=?, where: array=None)`]: extreme(minimum),
   [`all(${EXTREMES}, *, where: array=None)`]: logicalFold(logicalAnd),

@@ -85,7 +85,8 @@ function keyAlong(array: NDArray, indices: NDArray, axis: number): PyTuple {
   return new PyTuple(openGrid(array.shape.map(range)).with(axis, indices));
 }
 
-function triangleIndices(isLower: boolean, rows: number, shift: number, columns: number): PyTuple {
+function triangleIndices(isLower: boolean, rows: number, shift: number, columns?: number): PyTuple {
+  if (columns === undefined) throw valueError("input array must be 2-d");
   const mask = elementsOf(lowerMask(rows, columns, isLower ? shift : shift - 1));
   return new PyTuple(nonzero(tabulate(bool, [rows, columns], (at) => (mask[at] === 1) === isLower)));
 }

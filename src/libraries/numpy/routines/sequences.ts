@@ -1,6 +1,7 @@
 /** Differences, integrals, interpolation and convolution along an axis. */
 import type { Task } from "#ir/task.ts";
 import { unsupported, valueError } from "#python/errors.ts";
+import { floatModulo } from "#python/numbers.ts";
 import type { PyTuple } from "#python/values.ts";
 import { cast, elementsOf, floatsOf, ravel, reshape } from "../core/casts.ts";
 import { asArray, asAxes, oneOf, tupleOf } from "../core/coerce.ts";
@@ -147,7 +148,10 @@ export const sequenceRoutines: Routines = {
           )
         : x;
     const [later, earlier] = neighbours(y, axis);
-    const areas = yield* times(places ? yield* differences(places, axis) : step, yield* plus(later, earlier));
+    const areas = yield* times(
+      places ? yield* differences(places, normaliseAxis(along, places.ndim)) : step,
+      yield* plus(later, earlier),
+    );
     return unwrap(yield* reduce(add, yield* over(areas, 2), [axis]));
   },
   *"interp(x: array, xp: array, fp: array, left: float=None, right: float=None, period=!)"(
@@ -170,6 +174,22 @@ export const sequenceRoutines: Routines = {
     });
     return unwrap(interpolated);
   },
+  "unwrap(p: array, discont=!, axis: int=-1, *, period: float=6.283185307179586)": (
+    p: NDArray,
+    _,
+    axis: number,
+    period: number,
+  ) =>
+    mapLanes(cast(p, float64), normaliseAxis(axis, p.ndim), realType(p.dtype), (lane: Elements<number>) => {
+      let correction = 0;
+      return Array.from(lane, (value, at) => {
+        const jump = at > 0 ? value - lane[at - 1] : 0;
+        const wrapped = floatModulo(jump + period / 2, period) - period / 2;
+        if (Math.abs(jump) >= period / 2)
+          correction += (wrapped === -period / 2 && jump > 0 ? period / 2 : wrapped) - jump;
+        return value + correction;
+      });
+    }),
   "convolve(a: array, v: array, mode: str='full')": convolve,
   *"correlate(a: array, v: array, mode: str='valid')"(a: NDArray, v: NDArray, mode: string) {
     checkSignals(a, v);

@@ -7,6 +7,7 @@ import type { Routines } from "../core/define.ts";
 import { bool, int64, promote } from "../core/dtypes.ts";
 import { subarray } from "../core/indexing.ts";
 import { fromElements, type NDArray } from "../core/ndarray.ts";
+import { namedResult } from "../core/results.ts";
 import { moveAxis } from "../core/views.ts";
 import { mapElements } from "../ufuncs/arithmetic.ts";
 import { concatenate, take } from "./joining.ts";
@@ -64,7 +65,23 @@ function* without(array: NDArray, members: NDArray, isUnique: boolean): Task<NDA
   return subarray(values, yield* isIn(values, members, true));
 }
 
+/** The forms of `unique` that the array API standard has. */
+function uniqueWith(name: string, fields: readonly string[]): Routines {
+  const result = namedResult(`Unique${name[0].toUpperCase()}${name.slice(1)}Result`, fields);
+  return {
+    *[`unique_${name}(x: array)`](x: NDArray) {
+      return result((yield* unique(x)).filter((_, place) => fields.includes(UNIQUE_FIELDS[place])));
+    },
+  };
+}
+
+const UNIQUE_FIELDS = ["values", "indices", "inverse_indices", "counts"];
+
 export const setRoutines: Routines = {
+  ...uniqueWith("all", UNIQUE_FIELDS),
+  ...uniqueWith("counts", ["values", "counts"]),
+  ...uniqueWith("inverse", ["values", "inverse_indices"]),
+  "unique_values(x: array)": distinct,
   *"unique(ar: array, return_index: bool=False, return_inverse: bool=False, return_counts: bool=False, axis: int=None, *, equal_nan=!, sorted=True)"(
     array: NDArray,
     index,

@@ -1,5 +1,5 @@
 /** Routines that give an array another shape or reorder its axes. */
-import { valueError } from "#python/errors.ts";
+import { unsupported, valueError } from "#python/errors.ts";
 import { PyList, PyTuple, type Value } from "#python/values.ts";
 import { ravel, reshape } from "../core/casts.ts";
 import { asArray, asAxes, asIntegers, asOrder, tupleOf } from "../core/coerce.ts";
@@ -8,6 +8,7 @@ import { axesOf, type NDArray, type Shape } from "../core/ndarray.ts";
 import {
   broadcastAll,
   broadcastTo,
+  byteSpan,
   commonShape,
   diagonal,
   flipAxis,
@@ -131,6 +132,25 @@ export const shapeRoutines: Routines = {
 };
 
 export const strideRoutines: Routines = {
+  "as_strided(x: array, shape=None, strides=None, subok=False, writeable: bool=True)"(
+    x: NDArray,
+    lengths,
+    bytes,
+    _,
+    writeable: boolean,
+  ) {
+    const shape = lengths === null ? x.shape : asIntegers(lengths);
+    const strides = bytes === null ? x.strides : asIntegers(bytes).map((stride) => stride / x.dtype.itemsize);
+    if (strides.length !== shape.length || shape.some((length) => length < 0))
+      throw valueError("mismatch in length of strides and shape");
+    if (!strides.every(Number.isInteger))
+      throw unsupported("A stride that is not a whole number of elements");
+    const view = x.view(shape, strides);
+    const [[low, high], [, end]] = [view, x.base ?? x].map(byteSpan);
+    if (view.size > 0 && (low < 0 || high > end))
+      throw valueError("these strides reach outside the array's memory");
+    return writeable ? view : readOnly(view);
+  },
   "sliding_window_view(x: array, window_shape, axis=None, *, writeable: bool=False)"(
     x: NDArray,
     windows,

@@ -113,7 +113,7 @@ export function searchSorted(sorted: NDArray, values: NDArray, side: "left" | "r
 }
 
 /** A full sort is one of the orders that a partition may give. */
-function partitioner(sorter: typeof sort) {
+export function partitioner(sorter: typeof sort) {
   return (a: NDArray, pivots: Value, axis: Value): Task<NDArray> => {
     const [array, along] = alongAxis(a, optionalAxis(axis));
     const length = array.shape[along];

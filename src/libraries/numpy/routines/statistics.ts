@@ -58,7 +58,7 @@ const BLENDS = new Map<string, Estimator>([
 ]);
 
 const middle: Estimator = (sorted) =>
-  (Number(sorted[(sorted.length - 1) >> 1]) + Number(sorted[sorted.length >> 1])) / 2;
+  (0 + Number(sorted[(sorted.length - 1) >> 1]) + Number(sorted[sorted.length >> 1])) / 2;
 
 interface Quantiles {
   readonly fractions: NDArray;

@@ -156,7 +156,7 @@ export function arrayRepr(array: NDArray, options = printState().options): Task<
   const isImplied = size > 0 && [bool, int64, float64].includes(dtype);
   return fieldsRepr(
     array,
-    isImplied ? undefined : dtype.kind === "U" ? `'${dtype.name}'` : dtype.name,
+    isImplied ? undefined : /^[<>]/.test(dtype.name) ? `'${dtype.name}'` : dtype.name,
     options,
   );
 }

@@ -14,7 +14,10 @@ function shortest(value: number, dtype: DataType): number {
   if (dtype === float64 || value === 0 || !Number.isFinite(value)) return value;
   for (let digits = 1; ; digits++) {
     const candidate = Number(value.toPrecision(digits));
-    if (dtype.convert(candidate) === value) return candidate;
+    if (dtype.convert(candidate) !== value) continue;
+    // JavaScript rounds a tie up, and NumPy to even.
+    const even = Number(formatFloat(value, `.${digits - 1}e`));
+    return dtype.convert(even) === value ? even : candidate;
   }
 }
 

@@ -5,6 +5,7 @@ import * as arithmetic from "#ir/ops/arithmetic.ts";
 import * as functions from "#ir/ops/functions.ts";
 import * as logic from "#ir/ops/logic.ts";
 import { invokeSpecial } from "#python/calls.ts";
+import { asInt } from "#python/convert.ts";
 import { power as pow } from "#python/elementary.ts";
 import { valueError } from "#python/errors.ts";
 import {
@@ -143,7 +144,7 @@ export const power = define(2, "power pow", {
   opsNeed: (y) => y === 2,
   isPole: ofZero,
 });
-define(2, "float_power", { float: pow, integersAs: float64, isPole: ofZero });
+define(2, "float_power", { float: pow, computesIn: float64, isPole: ofZero });
 
 export const negative = define(1, "negative", {
   int: (x) => intSubtract(0, x),
@@ -307,7 +308,7 @@ predicate("signbit", isNegative);
 function logical(arity: 1 | 2, name: string, kernel: Kernel<number>, boolOp: Op, identity?: number): Ufunc {
   return define(arity, name, {
     bool: kernel,
-    integersAs: bool,
+    computesIn: bool,
     gives: bool,
     ops: { bool: boolOp },
     identity,
@@ -353,7 +354,11 @@ export const leftShift = shift("left_shift bitwise_left_shift", "<<");
 export const rightShift = shift("right_shift bitwise_right_shift", ">>");
 
 define(1, "bitwise_count", { int: (x) => magnitude(x).toString(2).replaceAll("0", "").length, gives: uint8 });
-define(2, "gcd", { int: greatestCommonDivisor, identity: 0 });
+define(2, "gcd", {
+  int: greatestCommonDivisor,
+  object: (x, y) => greatestCommonDivisor(asInt(x), asInt(y)),
+  identity: 0,
+});
 define(2, "lcm", {
   int: (x, y) =>
     x && y && normaliseInt(BigInt(magnitude(intMultiply(x, y))) / BigInt(greatestCommonDivisor(x, y))),

@@ -1,6 +1,6 @@
 /** What defines an element-by-element function, and how it picks the dtype that it computes in. */
 import type { Op } from "#ir/op.ts";
-import { type PyException, typeError, unsupported } from "#python/errors.ts";
+import { type PyException, typeError } from "#python/errors.ts";
 import { type Int, PyObject, type Value } from "#python/values.ts";
 import { bool, type DataType, float16, int8, numpyType, promote } from "../core/dtypes.ts";
 import { Fault, flag } from "../core/faults.ts";
@@ -23,6 +23,8 @@ export interface UfuncDefinition {
   readonly gives?: DataType;
   /** The dtype that bools and integers are computed in, where it is not their own or the smallest float. */
   readonly integersAs?: DataType;
+  /** The dtype that every operand is converted to, if it has only one. */
+  readonly computesIn?: DataType;
   /** Whether an infinite result of these finite operands is a division by zero, not an overflow. */
   readonly isPole?: (x: number, y: number) => boolean;
   readonly identity?: number;
@@ -37,6 +39,7 @@ export class Ufunc extends PyObject {
   // Definitions differ in shape, which makes them slow to read, so what every call needs is copied out.
   readonly gives: DataType | undefined;
   private readonly integersAs: DataType | undefined;
+  private readonly computesIn: DataType | undefined;
   private readonly kernels: readonly (Kernel | undefined)[];
 
   constructor(
@@ -47,6 +50,7 @@ export class Ufunc extends PyObject {
     super();
     this.gives = definition.gives;
     this.integersAs = definition.integersAs;
+    this.computesIn = definition.computesIn;
     this.kernels = [
       definition.bool,
       definition.int,
@@ -59,20 +63,22 @@ export class Ufunc extends PyObject {
 
   /** The dtype that operands whose common dtype is `common` are computed in. */
   loopType(common: DataType): DataType {
-    const { integersAs } = this;
-    if (integersAs && (common === bool || common.isInteger || integersAs === bool)) return integersAs;
-    if (this.kernels[common.kindRank]) return common;
+    if (this.computesIn) return this.computesIn;
+    if (this.integersAs && (common === bool || common.isInteger)) return this.integersAs;
+    if (this.kernels[common.kindRank]) return common.native;
     const { int, float, refusesBools } = this.definition;
     if (common === bool && refusesBools) throw typeError(refusesBools);
     if (common === bool && int) return int8;
     if (common.isNumeric && float) return promote(common, float16);
-    if (common.kind === "O") throw unsupported(`numpy.${this.name} on an array of objects`);
-    throw this.mismatch();
+    throw this.mismatch(
+      common.kind === "O" ? "Convert an array of objects first, as with .astype(float)." : undefined,
+    );
   }
 
-  mismatch(): PyException {
+  mismatch(hint?: string): PyException {
     return typeError(
       `ufunc '${this.name}' not supported for the input types, and the inputs could not be safely coerced to any supported types according to the casting rule ''safe''`,
+      { hint },
     );
   }
 
@@ -83,7 +89,7 @@ export class Ufunc extends PyObject {
 
   /** Integers compare exactly, whatever their dtypes, so they are never converted for it. */
   comparesIntegers(first: DataType, second: DataType): boolean {
-    return this.gives === bool && !this.integersAs && first.isInteger && second.isInteger;
+    return this.gives === bool && !this.integersAs && !this.computesIn && first.isInteger && second.isInteger;
   }
 
   /** Flags the fault, if any, that made a float result infinite or NaN. */

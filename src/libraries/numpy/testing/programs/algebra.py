@@ -40,4 +40,5 @@ np.roots([1, -6, 11, -6]), np.roots([0, 2, -4, 0]), np.polyder([1, 2, 3]), np.po
 p = np.poly1d([2, 0, -3.5, 1])
 p, p(2), p([0, 1]), p.order, p.coeffs, p.deriv(), p.integ(), p * p, p + 1, p[1], list(p)
 print(p, np.poly1d([-1.23456, 1]), np.poly1d([1, 2, 3]), sep="\n")
+np.poly([1, 2]), np.polydiv([1, 0, -2], [1, 1]), la.trace(a), la.diagonal(t), la.vector_norm(a, ord=1), la.matrix_norm(t), la.matrix_transpose(a)
 """)

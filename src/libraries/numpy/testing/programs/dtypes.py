@@ -54,4 +54,15 @@ names[1], names == "fig", np.sort(names), names.argsort(), np.unique(names, retu
 print(names, names[0], np.where(names == "fig", "yes", "no"), names[0].upper(), f"{names[0]:>6}", {"fig": 1}[names[1]], ", ".join(names))
 names[0] = "pomegranate"
 names
+swapped = np.frombuffer(b"\x00\x01\x01\x00", dtype=">u2")
+swapped, swapped[1], swapped + 1, swapped.sum(), swapped.max(), swapped.dtype, swapped.dtype.name, swapped.byteswap(), np.array([1.5]).astype(">f8").tobytes(), np.arange(2).astype(">i4").view("u1"), np.sort(swapped), swapped == 1
+raw = bytearray(4); np.frombuffer(raw, "u2")[1] = 258
+raw, np.min_scalar_type(300), np.min_scalar_type(-1), np.min_scalar_type(1e6), np.astype(swapped, float)
+from fractions import Fraction
+np.array([1, 2]) * Fraction(1, 2), np.array([Fraction(1, 3)] * 3).sum(), np.frompyfunc(abs, 1, 1)([-1, 2.5])
+Wrapper = type("Wrapper", (), {"__array_ufunc__": None, "__rmul__": lambda self, other: "reflected"})
+np.arange(2) * Wrapper(), np.float32(2) * Wrapper()
+np.zeros(2, 3)
+np.isnan(None)
+np.sum(x for x in range(3))
 """)

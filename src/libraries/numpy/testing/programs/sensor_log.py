@@ -42,4 +42,4 @@ print(json.dumps({"peak": filled.max(), "hours": hour[:3].astype(int).tolist()})
 saved = copy.deepcopy({"filled": filled})
 filled *= 0
 print(saved, np.maximum.accumulate(saved["filled"]) - saved["filled"])
-print(sorted(zip(humidity[known], day[known].astype(np.uint8)))[:1])
+print(sorted(zip(celsius[known], day[known].astype(np.uint8)))[:1])

@@ -42,4 +42,5 @@ np.isin(m, [1, 5]), np.isin(a, [1.0], invert=True), np.union1d([3, 1], [2.0]), n
 np.apply_along_axis(np.sum, 0, m), np.apply_along_axis(lambda r, k: r[:k], 1, m, 2), np.apply_along_axis(np.diag, 0, m).shape
 np.vectorize(lambda p, q: p if p > q else q / 2)(a, 2), np.vectorize(str)(a * 5), np.vectorize(divmod)(a, 4), np.vectorize(abs, otypes=[float])([-1]), np.vectorize(abs)(-2)
 np.piecewise(a * 1.0, [a < 2, a > 3], [-1, lambda v: v * 2, 7])
+np.lib.stride_tricks.as_strided(a, (3, 2), (16, 8))
 """)

@@ -28,7 +28,7 @@ first == g.integers(99), saved["state"], r.default_rng(g) is g, r.default_rng([1
 r.SeedSequence(5).generate_state(2), r.SeedSequence(5).spawn(2)[1].generate_state(1, np.uint64), r.default_rng(r.SeedSequence(9)).random(), r.SeedSequence(9).entropy
 r.default_rng(-1)
 draws = {"exponential": [(2,)], "standard_exponential": [()], "gamma": [(0.4, 2), (1,), (7.5,)], "standard_gamma": [(3,)], "beta": [(0.5, 0.5), (2, 5)], "chisquare": [(3,)], "f": [(4, 9)], "standard_t": [(5,)], "standard_cauchy": [()], "lognormal": [(0, 0.5)], "laplace": [(1, 2)], "logistic": [()], "gumbel": [()], "pareto": [(3,)], "weibull": [(1.5,)], "power": [(2,)], "rayleigh": [(2,)], "triangular": [(0, 1, 5)], "normal": [()]}
-draws |= {"poisson": [(0,), (3,), (12,), (4000,)], "binomial": [(1, 0.3), (20, 0.8), (100, 0.45), (10**6, 0.7), (0, 0.5), (5, 1)], "geometric": [(0.5,), (0.02,)], "negative_binomial": [(3, 0.4)]}
+draws |= {"poisson": [(0,), (3,), (12,), (4000,)], "binomial": [(1, 0.3), (20, 0.8), (100, 0.45), (10**6, 0.7), (0, 0.5), (5, 1)], "geometric": [(0.5,), (0.02,)], "negative_binomial": [(3, 0.4)], "zipf": [(2.5,)]}
 for source in (r.RandomState(3), r.default_rng(3)): print(*[f"{name}{args} {getattr(source, name)(*args, size=3000).sum():.9g}" for name in draws for args in draws[name]], sep="\n")
 [(s.poisson(2), s.binomial([5, 50], 0.5), s.multinomial(20, [0.2, 0.3, 0.5], 2), s.dirichlet([1, 2, 3]), s.dirichlet([0.05, 0.05, 0.05]).round(6)) for s in (r.RandomState(3), r.default_rng(3))]
 [s.multivariate_normal([0, 5], cov, 2) for s in (r.RandomState(3), r.default_rng(3)) for cov in ([[1, 0.8], [0.8, 1]], [[1, -0.3], [-0.3, 4]], np.eye(2), [[2, 0], [0, 3]])]

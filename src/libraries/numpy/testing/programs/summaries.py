@@ -39,4 +39,5 @@ np.trapezoid(m[0]), np.trapezoid(m, [0, 1, 3, 4]), np.trapezoid(m, dx=0.5, axis=
 [np.convolve([1, 2, 3, 4], [1, 0.5], mode) for mode in ("full", "same", "valid")], np.convolve([1, 2], [1, 2, 3, 4, 5], "same"), np.convolve([1, 2, 3, 4, 5], [1, 2, 3, 4], "same")
 [np.correlate([1, 2, 3, 4], [1, 5], mode) for mode in ("full", "same", "valid")], np.correlate([1, 5], [1, 2, 3, 4], "same"), np.correlate([1, 5], [1, 2, 3], "full")
 np.hanning(4), np.hamming(3), np.blackman(4).round(6) + 0, np.bartlett(5)
+np.cumulative_sum(m, axis=1, include_initial=True), np.cumulative_prod([2, 3.0]), np.unique_counts(m), np.unique_inverse([2, 1, 2]), np.unique_all([5]), np.unwrap([0, 7, 3, -4]), np.isreal([1]), np.round(np.array([True]))
 """)
