@@ -22,8 +22,8 @@ import {
   type Value,
 } from "./values.ts";
 
-export function getAttribute(owner: Value, name: string): Task<Value> {
-  return settle(readAttribute(owner, name));
+export function* getAttribute(owner: Value, name: string): Task<Value> {
+  return yield* settle(readAttribute(owner, name));
 }
 
 /** Gives `undefined` where `getAttribute` would raise `AttributeError`. */

@@ -18,9 +18,9 @@ import {
   type Value,
 } from "./values.ts";
 
-export function call(callee: Value, args: readonly Value[] = [], keywords?: Namespace): Task<Value> {
+export function* call(callee: Value, args: readonly Value[] = [], keywords?: Namespace): Task<Value> {
   const outcome = invoke(callee, [...args], keywords);
-  return isTask(outcome) ? outcome : settle<Value>(outcome);
+  return isTask(outcome) ? yield* outcome : outcome;
 }
 
 export function* callMethod(receiver: Value, name: string, args: readonly Value[] = []): Task<Value> {

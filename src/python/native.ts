@@ -22,6 +22,7 @@ import {
   staticMethodType,
 } from "./functions.ts";
 import { andThen } from "./outcome.ts";
+import { intern } from "./strings.ts";
 import {
   Boxed,
   type Int,
@@ -30,6 +31,7 @@ import {
   PyObject,
   type PyTuple,
   PyType,
+  type Shortcuts,
   typeName,
   unbox,
   type Value,
@@ -77,6 +79,7 @@ export interface ClassDefinition<Self> {
   /** Their signatures begin with `cls`. */
   readonly classMethods?: Functions;
   readonly staticMethods?: Functions;
+  readonly shortcuts?: Shortcuts;
   readonly values?: Readonly<Record<string, Value>>;
   /** Space-separated names that the real class has. Any that this one lacks is refused as unsupported. */
   readonly upstreamNames?: string;
@@ -90,7 +93,13 @@ export function defineFunction(
   const [doc, body] = typeof definition === "function" ? [undefined, definition] : definition;
   const open = signature.indexOf("(");
   if (open < 0) return new NativeFunction(signature, undefined, body, doc, owner);
-  return new NativeFunction(signature.slice(0, open), signature.slice(open + 1, -1), body, doc, owner);
+  return new NativeFunction(
+    intern(signature.slice(0, open)),
+    signature.slice(open + 1, -1),
+    body,
+    doc,
+    owner,
+  );
 }
 
 export function defineFunctions(functions: Functions = {}, owner?: PyType): NativeFunction[] {
@@ -128,6 +137,7 @@ export function implement<Self extends Value>(type: PyType, definition: ClassDef
     type.construct = new NativeFunction(type.name, ...definition.new);
     type.define("__new__", allocator(type, type.construct));
   }
+  type.shortcuts ??= definition.shortcuts;
   type.isSubclassable ||= definition.subclassable ?? false;
   type.upstreamNames ??= definition.upstreamNames;
   return type;

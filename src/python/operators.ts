@@ -3,11 +3,12 @@ import type { Task } from "#ir/task.ts";
 import { findAttribute } from "./attributes.ts";
 import { call, invokeMember, invokeSpecial } from "./calls.ts";
 import { asIndex } from "./convert.ts";
+import { PyDict } from "./dict.ts";
 import { type PyException, typeError, valueError } from "./errors.ts";
 import { forEach, isIterable } from "./iteration.ts";
 import { FLOAT_OPERATIONS, INT_OPERATIONS } from "./numbers.ts";
 import { andThen, isTask, type Outcome, settle } from "./outcome.ts";
-import { compareStrings } from "./strings.ts";
+import { compareStrings, stringLength } from "./strings.ts";
 import {
   floatType,
   type Int,
@@ -100,13 +101,23 @@ export function operate(operator: BinaryOperator, left: Value, right: Value, inP
   if (dispatch.onFloats && x !== undefined && y !== undefined) return dispatch.onFloats(x, y);
 
   const first = inPlace ? invokeSpecial(dispatch.inPlace, [left, right]) : undefined;
-  const both = (): Outcome => {
-    const reflected = typeOf(left) === typeOf(right) ? undefined : dispatch.reflected;
-    return orElse(eitherSide(dispatch.method, reflected, left, right), () => {
-      throw unsupportedOperands(operator, left, right, inPlace);
-    });
-  };
-  return orElse(first, both);
+  if (first !== undefined) return orElse(first, () => operateOnObjects(operator, left, right, inPlace));
+  return shortcut(operator, left, right) ?? operateOnObjects(operator, left, right, inPlace);
+}
+
+function shortcut(operator: BinaryOperator | Comparison, left: Value, right: Value): Value | undefined {
+  return (typeOf(left).shortcuts ?? typeOf(right).shortcuts)?.operate?.(operator, left, right);
+}
+
+function operateOnObjects(operator: BinaryOperator, left: Value, right: Value, inPlace: boolean): Outcome {
+  const { method, reflected } = dispatchOf(operator);
+  const result =
+    typeOf(left) === typeOf(right)
+      ? invokeSpecial(method, [left, right])
+      : eitherSide(method, reflected, left, right);
+  return orElse(result, () => {
+    throw unsupportedOperands(operator, left, right, inPlace);
+  });
 }
 
 function orElse(outcome: Outcome | undefined, otherwise: () => Outcome): Outcome {
@@ -115,9 +126,8 @@ function orElse(outcome: Outcome | undefined, otherwise: () => Outcome): Outcome
 }
 
 /** Tries the left operand's method and the right one's reflection; a subclass on the right goes first. */
-function eitherSide(method: string, reflected: string | undefined, left: Value, right: Value): Outcome {
+function eitherSide(method: string, reflected: string, left: Value, right: Value): Outcome {
   const forward = (): Outcome => orNotImplemented(invokeSpecial(method, [left, right]));
-  if (reflected === undefined) return forward();
   const backward = (): Outcome => orNotImplemented(invokeSpecial(reflected, [right, left]));
   const leftType = typeOf(left);
   const rightType = typeOf(right);
@@ -198,6 +208,10 @@ export function compare(comparison: Comparison, left: Value, right: Value): Outc
     const result = compareFlat(comparison, left.items, right.items);
     if (result !== undefined) return result;
   }
+  return shortcut(comparison, left, right) ?? compareObjects(comparison, left, right);
+}
+
+function compareObjects(comparison: Comparison, left: Value, right: Value): Outcome {
   const [method, reflected] = COMPARISONS[comparison];
   return orElse(eitherSide(method, reflected, left, right), () => {
     if (comparison === "==" || comparison === "!=") return (left === right) === (comparison === "==");
@@ -240,7 +254,8 @@ export function equals(left: Value, right: Value): Outcome<boolean> {
 export function truth(value: Value): Outcome<boolean> {
   if (typeof value !== "object" || value === null) return Boolean(value);
   if (value instanceof PyList && !value.type.isMutable) return value.items.length > 0;
-  const result = invokeSpecial("__bool__", [value]);
+  const result = value.type.shortcuts?.truth?.(value) ?? invokeSpecial("__bool__", [value]);
+  if (typeof result === "boolean") return result;
   if (result === undefined)
     return !value.type.lookup("__len__") || andThen(lengthOf(value), (length) => length > 0);
   return andThen(result, (answer) => {
@@ -252,6 +267,7 @@ export function truth(value: Value): Outcome<boolean> {
 
 export function lengthOf(value: Value): Outcome<number> {
   if (value instanceof PyList && !value.type.isMutable) return value.items.length;
+  if (typeof value === "string") return stringLength(value);
   const result = invokeSpecial("__len__", [value]);
   if (result === undefined) throw typeError(`object of type '${typeName(value)}' has no len()`);
   return andThen(result, (length) => {
@@ -261,6 +277,8 @@ export function lengthOf(value: Value): Outcome<number> {
 }
 
 export function contains(container: Value, item: Value): Outcome<boolean> {
+  if (typeof container === "string" && typeof item === "string") return container.includes(item);
+  if (container instanceof PyDict && !container.type.isMutable) return container.get(item) !== undefined;
   const result = invokeSpecial("__contains__", [container, item]);
   if (result !== undefined) return andThen(result, truth);
   if (!isIterable(container)) throw typeError(`argument of type '${typeName(container)}' is not iterable`);
@@ -268,7 +286,10 @@ export function contains(container: Value, item: Value): Outcome<boolean> {
 }
 
 export function getItem(container: Value, key: Value): Outcome {
-  const member = typeOf(container).lookup("__getitem__");
+  const type = typeOf(container);
+  const quick = type.shortcuts?.getItem?.(container, key);
+  if (quick !== undefined) return quick;
+  const member = type.lookup("__getitem__");
   if (member !== undefined) return invokeMember(member, [container, key]);
   if (container instanceof PyType) return subscriptClass(container, key);
   throw typeError(`'${typeName(container)}' object is not subscriptable`);
@@ -281,6 +302,7 @@ function* subscriptClass(type: PyType, key: Value): Task<Value> {
 }
 
 export function setItem(container: Value, key: Value, value: Value): Outcome {
+  if (typeOf(container).shortcuts?.setItem?.(container, key, value)) return null;
   const result = invokeSpecial("__setitem__", [container, key, value]);
   if (result === undefined)
     throw typeError(`'${typeName(container)}' object does not support item assignment`);
@@ -306,6 +328,6 @@ export function belongsTo(check: "instance" | "subclass", subject: Value, classe
 }
 
 /** `truth` as a task. */
-export function isTrue(value: Value): Task<boolean> {
-  return settle(truth(value));
+export function* isTrue(value: Value): Task<boolean> {
+  return yield* settle(truth(value));
 }

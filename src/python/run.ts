@@ -52,8 +52,8 @@ export function perRun<State>(create: (run: Run) => State): () => State {
 }
 
 /** Runs a task on the machine's stack instead of JavaScript's. Use it to recurse into nested data. */
-export function nested<Result>(task: Task<Result>): Task<Result> {
-  return currentRun().machine.nest(task);
+export function* nested<Result>(task: Task<Result>): Task<Result> {
+  return yield* currentRun().machine.nest(task);
 }
 
 /** Gets a result without pausing. Only for hooks that are brief by nature, such as `__hash__` and `__index__`. */

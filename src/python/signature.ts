@@ -34,6 +34,7 @@ export class Signature {
     const { parameters, positionalCount } = this;
     const given = Math.min(args.length, positionalCount);
     for (let index = 0; index < given; index++) slots[index] = args[index];
+    if (args.length === parameters.length && this.isPlain && !keywords) return;
     if (this.hasVarPositional) slots[positionalCount] = new PyTuple(args.slice(positionalCount));
     const extra = this.varKeyword < 0 ? undefined : new PyDict();
     if (extra) slots[this.varKeyword] = extra;

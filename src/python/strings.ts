@@ -2,14 +2,23 @@
 
 const SURROGATE = /[\ud800-\udfff]/;
 
-/** A loop indexes one string many times, so the last long one is remembered. */
-let last: { text: string; points: readonly string[] | undefined } = { text: "", points: undefined };
+/** A loop indexes the same string or two many times, so the latest long ones are remembered. */
+const recent = Array.from({ length: 2 }, () => ({
+  text: "",
+  points: undefined as readonly string[] | undefined,
+}));
 
 /** Something whose indices are code points: the string itself when that holds, else an array of them. */
 export function codePoints(text: string): string | readonly string[] {
   if (text.length < 32) return SURROGATE.test(text) ? [...text] : text;
-  if (text !== last.text) last = { text, points: SURROGATE.test(text) ? [...text] : undefined };
-  return last.points ?? text;
+  let known = recent.find((entry) => entry.text === text);
+  if (!known) {
+    [known] = recent.reverse();
+    known.points = SURROGATE.test(text) ? [...text] : undefined;
+  }
+  // Even an equal string replaces the old one, so that the next comparison is by address and not by content.
+  known.text = text;
+  return known.points ?? text;
 }
 
 export function stringLength(text: string): number {
@@ -49,4 +58,9 @@ export function escapeNonAscii(text: string): string {
 export function quote(text: string): string {
   const escaped = text.replace(/\\|(?! )[\p{C}\p{Z}]/gu, escapeCharacter);
   return text.includes("'") && !text.includes('"') ? `"${escaped}"` : `'${escaped.replaceAll("'", "\\'")}'`;
+}
+
+/** The engine compares property keys by address, so names that have been one make for quick `Map` lookups. */
+export function intern(name: string): string {
+  return Object.keys({ [name]: true })[0];
 }

@@ -8,16 +8,16 @@ import { andThen, isTask, type Outcome, settle } from "./outcome.ts";
 import { currentRun, nested, perRun } from "./run.ts";
 import { typeName, type Value } from "./values.ts";
 
-export function repr(value: Value): Task<string> {
-  return settle(textOf("__repr__", value));
+export function* repr(value: Value): Task<string> {
+  return yield* settle(textOf("__repr__", value));
 }
 
-export function str(value: Value): Task<string> {
-  return settle(textOf("__str__", value));
+export function* str(value: Value): Task<string> {
+  return yield* settle(textOf("__str__", value));
 }
 
-export function format(value: Value, specification: string): Task<string> {
-  return settle(formatted(value, specification));
+export function* format(value: Value, specification: string): Task<string> {
+  return yield* settle(formatted(value, specification));
 }
 
 /** `repr` or `str` with a fast path. */

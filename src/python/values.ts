@@ -1,4 +1,5 @@
 import type { NativeFunction } from "./functions.ts";
+import type { BinaryOperator, Comparison } from "./operators.ts";
 
 /** A Python `int`: a `number` when it is a safe integer (never -0), and a `bigint` only beyond that. */
 export type Int = number | bigint;
@@ -14,6 +15,17 @@ export abstract class PyObject {
   /** The instance's `__dict__`. Objects without one refuse new attributes. */
   declare attributes?: Namespace;
 }
+
+/** Each must agree with the type's special methods, and gives `undefined` or `false` to leave the case to them. */
+export interface Shortcuts {
+  /** Tried for the left operand's type, or if that has none the right's, unless `op=` has a method of its own. */
+  operate?(operator: BinaryOperator | Comparison, left: Value, right: Value): Value | undefined;
+  getItem?(container: Value, key: Value): Value | undefined;
+  setItem?(container: Value, key: Value, value: Value): boolean;
+  truth?(value: Value): boolean | undefined;
+}
+
+const ABSENT = Symbol("absent");
 
 export class PyType extends PyObject {
   /** The metaclass. */
@@ -34,7 +46,9 @@ export class PyType extends PyObject {
   /** Public names that the real type has, so that a missing one is refused as unsupported. */
   upstreamNames: string | undefined;
   readonly subclasses: PyType[] = [];
-  private readonly found = new Map<string, Value | undefined>();
+  /** Fast paths for a native type's hottest operations. Subclasses do not inherit them. */
+  shortcuts: Shortcuts | undefined;
+  private readonly found = new Map<string, Value | typeof ABSENT>();
 
   constructor(
     public name: string,
@@ -52,9 +66,9 @@ export class PyType extends PyObject {
   /** The member of the first class in the MRO that has one. */
   lookup(name: string): Value | undefined {
     const known = this.found.get(name);
-    if (known !== undefined || this.found.has(name)) return known;
+    if (known !== undefined) return known === ABSENT ? undefined : known;
     const member = this.mro.find((type) => type.members.has(name))?.members.get(name);
-    if (this.found.size < 1000) this.found.set(name, member);
+    if (this.found.size < 1000) this.found.set(name, member === undefined ? ABSENT : member);
     return member;
   }
 
@@ -128,9 +142,14 @@ export class Boxed extends PyObject {
 
 /** A subclass whose type has `floatType` among its bases passes as a `float` everywhere. */
 export class PyFloat extends PyObject {
-  type = floatType;
-  constructor(readonly value: number) {
+  // Declared and assigned, since a field initialiser would double the cost of making one.
+  declare type: PyType;
+  declare readonly value: number;
+
+  constructor(value: number) {
     super();
+    this.type = floatType;
+    this.value = value;
   }
 }
 

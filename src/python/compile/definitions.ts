@@ -8,11 +8,12 @@ import { buildClass } from "../machine/classes.ts";
 import { callTyping } from "../machine/imports.ts";
 import { runningFrame } from "../machine/variables.ts";
 import { PySet } from "../set.ts";
+import { intern } from "../strings.ts";
 import { parseSource, type Source, spanOf } from "../syntax/parse.ts";
 import { type ComprehensionNode, type NodeOf, parametersOf, Scopes } from "../syntax/scopes.ts";
 import { PyList, type Value } from "../values.ts";
 import { type Code, Op, type Register } from "./bytecode.ts";
-import { Emitter, intern } from "./emitter.ts";
+import { Emitter } from "./emitter.ts";
 import { expression, expressions, jumpIf, keywordDictionary, list } from "./expressions.ts";
 import { loop, statements } from "./statements.ts";
 

@@ -2,6 +2,7 @@ import type { ASTNodeUnion } from "py-ast";
 import type { Span } from "#ir/diagnostic.ts";
 import { deleteName, loadClassName, storeClassName } from "../machine/variables.ts";
 import { type ParameterKind, Signature } from "../signature.ts";
+import { intern } from "../strings.ts";
 import { literalOf, type Source, spanOf } from "../syntax/parse.ts";
 import type { Scope, Scopes } from "../syntax/scopes.ts";
 import type { Value } from "../values.ts";
@@ -39,11 +40,6 @@ interface Context {
 }
 
 const NOWHERE: Label = { position: -1 };
-
-/** The engine compares property keys by address, so names that have been one make for quick `Map` lookups. */
-export function intern(name: string): string {
-  return Object.keys({ [name]: true })[0];
-}
 
 /** Collects the instructions and registers of one code object. */
 export class Emitter {

@@ -1,6 +1,6 @@
 import { readAttribute, writeAttribute } from "../attributes.ts";
 import { isMethod, startCall } from "../calls.ts";
-import type { Helper, Instruction, Op } from "../compile/bytecode.ts";
+import { type Helper, type Instruction, Op } from "../compile/bytecode.ts";
 import { PyDict } from "../dict.ts";
 import { type Cell, PyFunction } from "../functions.ts";
 import { type PyIterator, RangeIterator } from "../iteration.ts";
@@ -15,6 +15,7 @@ import {
   truth,
 } from "../operators.ts";
 import { isTask } from "../outcome.ts";
+import { codePoints } from "../strings.ts";
 import {
   dictType,
   floatType,
@@ -37,10 +38,23 @@ import { loadBuiltin, unboundVariable } from "./variables.ts";
 
 const MAX_SAFE = Number.MAX_SAFE_INTEGER;
 
-/** The value of a small `int` or plain `float`. NaN sends anything else, and NaN itself, down the slow path. */
-function real(value: Value): number {
-  if (typeof value === "number") return value;
-  return value instanceof PyFloat && value.type === floatType ? value.value : Number.NaN;
+/** Whether a value is a `float` and no subclass. */
+function isFloat(value: Value): value is PyFloat {
+  return typeof value === "object" && value !== null && value.type === floatType;
+}
+
+/** `+`, `-`, `*` or `/` on floats and small integers, if that gives a finite float. */
+function floatArithmetic(op: number, left: Value, right: Value): PyFloat | undefined {
+  let x: number;
+  let y: number;
+  if (isFloat(left)) x = +left.value;
+  else if (typeof left === "number") x = +left;
+  else return undefined;
+  if (isFloat(right)) y = +right.value;
+  else if (typeof right === "number") y = +right;
+  else return undefined;
+  const result = op === Op.Add ? x + y : op === Op.Subtract ? x - y : op === Op.Multiply ? x * y : x / y;
+  return Number.isFinite(result) ? new PyFloat(result) : undefined;
 }
 
 /**
@@ -57,9 +71,9 @@ export function execute(machine: Machine, first: Frame): void {
     for (;;) {
       frame.position = next;
       const instruction = instructions[next++];
-      const { a, b, c } = instruction;
+      const { op, a, b, c } = instruction;
       let result: unknown;
-      switch (instruction.op) {
+      switch (op) {
         case 0 satisfies typeof Op.Move:
           registers[a] = registers[b];
           continue;
@@ -117,46 +131,28 @@ export function execute(machine: Machine, first: Frame): void {
           next = instruction.target.position;
           continue;
         }
-        case 12 satisfies typeof Op.Add: {
+        case 12 satisfies typeof Op.Add:
+        case 13 satisfies typeof Op.Subtract:
+        case 14 satisfies typeof Op.Multiply:
+        case 15 satisfies typeof Op.Divide: {
           const x = registers[b];
           const y = registers[c];
-          if (typeof x === "number" && typeof y === "number") {
-            if (Math.abs(x + y) <= MAX_SAFE) {
-              registers[a] = x + y;
+          if (typeof x === "number" && typeof y === "number" && op !== Op.Divide) {
+            const whole = op === Op.Add ? x + y : op === Op.Subtract ? x - y : x * y + 0;
+            if (Math.abs(whole) <= MAX_SAFE) {
+              registers[a] = whole;
               continue;
             }
-          } else result = floatResult(real(x) + real(y));
-          result ??= operate("+", x, y, instruction.inPlace);
-          break;
-        }
-        case 13 satisfies typeof Op.Subtract: {
-          const x = registers[b];
-          const y = registers[c];
-          if (typeof x === "number" && typeof y === "number") {
-            if (Math.abs(x - y) <= MAX_SAFE) {
-              registers[a] = x - y;
+          } else {
+            const float = floatArithmetic(op, x, y);
+            if (float !== undefined) {
+              registers[a] = float;
               continue;
             }
-          } else result = floatResult(real(x) - real(y));
-          result ??= operate("-", x, y, instruction.inPlace);
+          }
+          result = operate(instruction.name as BinaryOperator, x, y, instruction.inPlace);
           break;
         }
-        case 14 satisfies typeof Op.Multiply: {
-          const x = registers[b];
-          const y = registers[c];
-          if (typeof x === "number" && typeof y === "number") {
-            if (Math.abs(x * y) <= MAX_SAFE) {
-              registers[a] = x * y + 0;
-              continue;
-            }
-          } else result = floatResult(real(x) * real(y));
-          result ??= operate("*", x, y, instruction.inPlace);
-          break;
-        }
-        case 15 satisfies typeof Op.Divide:
-          result = floatResult(real(registers[b]) / real(registers[c]));
-          result ??= operate("/", registers[b], registers[c], instruction.inPlace);
-          break;
         case 16 satisfies typeof Op.FloorDivide: {
           const x = registers[b];
           const y = registers[c];
@@ -171,7 +167,7 @@ export function execute(machine: Machine, first: Frame): void {
           const x = registers[b];
           const y = registers[c];
           if (typeof x === "number" && typeof y === "number" && x >= 0 && y > 0) {
-            registers[a] = x - Math.floor(x / y) * y;
+            registers[a] = x === (x | 0) && y === (y | 0) ? (x | 0) % (y | 0) : x - Math.floor(x / y) * y;
             continue;
           }
           result = operate("%", x, y, instruction.inPlace);
@@ -275,7 +271,7 @@ export function execute(machine: Machine, first: Frame): void {
         case 34 satisfies typeof Op.Return:
         case 35 satisfies typeof Op.Yield: {
           const parent = frame.parent as Frame | NativeFrame;
-          const value = instruction.op === 34 ? returnFrom(frame, registers[b]) : registers[b];
+          const value = op === Op.Return ? returnFrom(frame, registers[b]) : registers[b];
           if (frame.generator?.state === "running") frame.generator.state = "suspended";
           frame.parent = undefined;
           machine.top = parent;
@@ -288,12 +284,13 @@ export function execute(machine: Machine, first: Frame): void {
           throw registers[b];
       }
 
-      if (typeof result !== "object" || result === null || result instanceof PyObject) {
-        if (a >= 0) registers[a] = result as Value;
-      } else if (result instanceof Frame) {
+      if (typeof result === "object" && result instanceof Frame) {
         machine.push(result);
         frame = result;
         continue frames;
+      }
+      if (typeof result !== "object" || result === null || result instanceof PyObject) {
+        if (a >= 0) registers[a] = result as Value;
       } else {
         machine.pushTask(result as Generator<undefined>);
         return;
@@ -302,17 +299,14 @@ export function execute(machine: Machine, first: Frame): void {
   }
 }
 
-/** A float, unless the result is not finite: the slow path decides whether that is an error. */
-function floatResult(value: number): PyFloat | undefined {
-  return Number.isFinite(value) ? new PyFloat(value) : undefined;
-}
-
 function plainItem(container: Value, key: Value): Value | undefined {
-  if (container instanceof PyList) {
-    return typeof key === "number" && container.type === listType ? container.items.at(key) : undefined;
-  }
-  if (container instanceof PyTuple) {
-    return typeof key === "number" && container.type === tupleType ? container.items.at(key) : undefined;
+  if (typeof key === "number") {
+    if (container instanceof PyList || container instanceof PyTuple) {
+      const { items, type } = container;
+      if (type !== listType && type !== tupleType) return undefined;
+      return items[key < 0 ? key + items.length : key];
+    }
+    if (typeof container === "string") return codePoints(container)[key];
   }
   return container instanceof PyDict && container.type === dictType ? container.get(key) : undefined;
 }

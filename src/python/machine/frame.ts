@@ -12,7 +12,7 @@ export class Frame {
   nesting = 0;
   /** The instruction being executed, or waited on. */
   position = 0;
-  readonly registers: (Value | undefined)[];
+  registers: (Value | undefined)[];
   /** A class body's names. */
   namespace: Namespace | undefined = undefined;
   generator: PyGenerator | undefined = undefined;

@@ -47,7 +47,7 @@ export class PyGenerator extends PyIterator {
     if (this.state === "created") this.state = "finished";
     const frame = this.wake(undefined);
     if (!frame) throw exception;
-    return currentRun().machine.raiseIn(frame, exception);
+    return currentRun().machine.resume(frame, exception);
   }
 
   *close(): Task<null> {

@@ -3,6 +3,7 @@ import type { Task } from "#ir/task.ts";
 import { NO_REGISTER, Op } from "../compile/bytecode.ts";
 import { isRaised, PyException, pyError, Traceback, unsupported } from "../errors.ts";
 import { limitExceeded, MAX_NESTING } from "../limits.ts";
+import { type Outcome, settle } from "../outcome.ts";
 import type { Value } from "../values.ts";
 import { execute } from "./execute.ts";
 import { Frame, NativeFrame } from "./frame.ts";
@@ -10,8 +11,11 @@ import { callerNotes } from "./report.ts";
 
 /** Steps between chances to pause: well under a millisecond of plain Python. */
 const SLICE = 1000;
-/** Each level of `complete` takes JavaScript stack. */
+/** Each level of `complete` or `enter` takes JavaScript stack. */
 const MAX_COMPLETIONS = 60;
+const MAX_REENTRIES = 24;
+/** For a frame that only catches a result, and is never run. */
+const NO_TASK: Task<null> = settle(null);
 
 function tooDeep(): PyException {
   return pyError("RecursionError", "maximum recursion depth exceeded");
@@ -27,6 +31,7 @@ export class Machine {
   fallbackSpan: Span = { source: "", start: 0, end: 0 };
   private steps = 0;
   private completions = 0;
+  private reentries = 0;
   /** An exception on its way to the top frame. */
   private failure: unknown = undefined;
 
@@ -82,16 +87,38 @@ export class Machine {
     return frame;
   }
 
-  // A native hands control to a new frame by pushing it and yielding. `drive` resumes it with that frame's result.
-
-  *enter(frame: Frame): Task<Value> {
-    this.push(frame);
-    return (yield) as Value;
+  /**
+   * Calls Python from a native. Most such calls are short, so the frame is tried here and now. If it raises, needs
+   * a built-in's task or runs out of fuel, its part of the stack is lifted off and carried on by a task.
+   */
+  enter(frame: Frame): Outcome {
+    if (this.reentries >= MAX_REENTRIES || this.tick()) return this.resume(frame);
+    const caller = this.top;
+    const receiver = this.pushTask(NO_TASK);
+    let failure: unknown;
+    this.reentries++;
+    try {
+      this.push(frame);
+      execute(this, frame);
+    } catch (error) {
+      failure = this.classify(error);
+    }
+    this.reentries--;
+    const { top } = this;
+    this.top = caller;
+    if (top !== receiver) return this.resume(frame, failure, top);
+    if (failure !== undefined) throw failure;
+    return receiver.received as Value;
   }
 
-  *raiseIn(frame: Frame, exception: PyException): Task<Value> {
+  /**
+   * Puts a frame on the stack, with any that it had called up to `top`, and raises `failure` in the topmost.
+   * The bare `yield` hands over to `drive`, which comes back with the frame's result.
+   */
+  *resume(frame: Frame, failure?: unknown, top: Frame | NativeFrame = frame): Task<Value> {
     this.push(frame);
-    this.failure = exception;
+    this.top = top;
+    this.failure = failure;
     return (yield) as Value;
   }
 
@@ -133,7 +160,12 @@ export class Machine {
           try {
             if (failure !== undefined) this.unwind(frame, failure);
             else if (this.fuel > 0) execute(this, frame);
-            else yield this.refuel();
+            else {
+              this.refuel();
+              // A fresh copy stays in the collector's young space, where storing new objects costs no write barrier.
+              frame.registers = frame.registers.slice();
+              yield;
+            }
           } catch (error) {
             this.failure = this.classify(error);
           }
@@ -170,11 +202,10 @@ export class Machine {
     }
   }
 
-  private refuel(): undefined {
+  private refuel(): void {
     this.steps += SLICE - this.fuel;
     this.fuel = SLICE;
     if (this.steps > this.maxSteps) throw limitExceeded("The program was stopped at", this.maxSteps, "steps");
-    return undefined;
   }
 
   /** Sends an exception to the frame's handler, or else pops the frame and passes it on. */
