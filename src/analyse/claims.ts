@@ -2,7 +2,7 @@
 import type { Graph, NodeId } from "#ir/graph.ts";
 import { has } from "#ir/op.ts";
 import { add } from "#ir/ops/arithmetic.ts";
-import { cast } from "#ir/ops/conversions.ts";
+import { cast, decode } from "#ir/ops/conversions.ts";
 import { receive, send } from "#ir/ops/messages.ts";
 import { draw } from "#ir/ops/random.ts";
 import { fill } from "#ir/ops/sources.ts";
@@ -94,7 +94,9 @@ export function impliedByResults(physical: Graph, exposed: ReadonlySet<NodeId>):
     const message = positions.length === 1 ? recoverable[operands[positions[0]]] : SEVERAL;
     const bits = message < 0 ? 0 : widest(physical.match(message, send)?.bits ?? 0);
     if (message >= 0 && has(physical.op(node), "effect")) implied.set(message, physical.origin(node));
-    recoverable[node] = message >= 0 && isOneToOne(physical, node, positions[0], bits) ? message : SEVERAL;
+    // Fixed point leaves a computation as a float, which stands for the same number.
+    const keeps = physical.op(node) === decode || isOneToOne(physical, node, positions[0], bits);
+    recoverable[node] = message >= 0 && keeps ? message : SEVERAL;
   }
   return implied;
 }

@@ -1,5 +1,6 @@
 // How far the secret computation strays from the clear one.
 import type { Finding, Graph, Holding, NodeId } from "#ir/graph.ts";
+import { random } from "#ir/ops/random.ts";
 import type { Task } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";
 import type { TensorType } from "#ir/type.ts";
@@ -29,6 +30,12 @@ function coarsestUnit(logical: Graph): number {
   return unit;
 }
 
+function hasFixedMask(logical: Graph): boolean {
+  for (let node = 0; node < logical.size; node++)
+    if (logical.match(node, random)?.dtype.kind === "fixed") return true;
+  return false;
+}
+
 export function compareResults(
   logical: Graph,
   secret: ReadonlyMap<NodeId, Tensor>,
@@ -43,6 +50,12 @@ export function compareResults(
     const isFloat = expected.dtype.kind === "float";
     if (gap === 0 || (isFloat && gap <= Math.max(noise, RELATIVE_ERROR * largestMagnitude(expected))))
       continue;
+    if (hasFixedMask(logical)) {
+      const message =
+        "This result depends on a fixed-point mask that does not cancel, so it cannot be checked against float64.";
+      warnings.push({ severity: "warning", code: "masked-result", message, at: origin });
+      continue;
+    }
     const differs =
       isFloat && Number.isFinite(gap) ? `is off by up to ${Number(gap.toPrecision(3))}` : "is different";
     warnings.push({

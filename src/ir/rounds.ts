@@ -59,8 +59,12 @@ function carriesKey(graph: Graph, node: NodeId): boolean {
   return graph.type(node).kind === "key" || graph.match(node, send)?.purpose === "key";
 }
 
-/** A dealer hides its own inputs inside masks, so what it deals is set-up even where it depends on them. */
+/**
+ * A dealer hides its own inputs inside masks, so what it deals is set-up even where it depends on them. So is
+ * a mask that it sends ahead for a reveal.
+ */
 function messageKind(graph: Graph, node: NodeId, waits: number): number {
   const purpose = graph.match(node, send)?.purpose;
+  if (purpose === "reveal" && waits === MASKS) return MASKS;
   return (purpose === "key" || purpose === "dealt") && waits !== MESSAGES ? MASKS : MESSAGES;
 }

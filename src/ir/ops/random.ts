@@ -34,17 +34,8 @@ export const draw = defineOp<{ dtype: DType; shape: Shape; bits: number }>({
 
 export const random = defineOp<{ dtype: DType }>({
   name: "random",
-  doc: "A host's own draw, uniform over a bool, integer or ring dtype. The privacy check accepts it as a mask.",
+  doc: "A host's own draw. It is uniform over the dtype, or for fixed point over the whole ring, and the privacy check accepts it as a mask. Floats are uniform from 0 to 1, and hide nothing.",
   inputs: ["shape"],
   traits: ["unique"],
-  infer: (operands, { dtype }) => {
-    if (dtype.kind === "float" || dtype.kind === "fixed") {
-      throw new TypeFault(
-        `cannot draw ${dtype.name}: a mask hides a value only if adding it wraps around`,
-        [],
-        "Draw ring64 or uint64, and cast the value to that type before you mask it.",
-      );
-    }
-    return tensorType(dtype, targetShape(undefined, operands));
-  },
+  infer: (operands, { dtype }) => tensorType(dtype, targetShape(undefined, operands)),
 });

@@ -49,7 +49,7 @@ test.each([
     "at most 44 fractional bits",
   ],
   ["rep", "z = pm.cast(x, pm.fixed(40, 60))", "pm.fixed(40, 60)", "does not fit the 128-bit ring"],
-  ["rep", "z = x + pm.random(3, fx)", "pm.random(3, fx)", "cannot draw fixed(24, 40)"],
+  ["rep", "z = x + pm.random(3, fx)", "pm.random(3, fx)", "belongs on one host"],
   ["mirror", "z = pm.load('k', dtype=fx)", "pm.load('k', dtype=fx)", "mirror"],
   ["alice", "z = pm.inverse(x @ x.T)", "pm.inverse(x @ x.T)", "ingular"],
   [
@@ -164,4 +164,25 @@ test("a line in a loop warns once", async () => {
     "pm.identity(x, placement=bob)",
     "pm.identity(z, placement=carole)",
   ]);
+});
+
+test.each([
+  ["fx", []],
+  ["pm.ring64", []],
+  ["pm.float64", ["plaintext-moves"]],
+])("a sharing by hand in %s gives the right sum, and is judged", async (dtype, codes) => {
+  const { stdout, warnings } = await runMoose(`
+@pm.computation
+def f(x: pm.Argument(alice, dtype=${dtype}), y: pm.Argument(bob, dtype=${dtype})):
+    with alice:
+        mask = pm.random(pm.shape(x), ${dtype})
+        share = x - mask
+    with bob:
+        partial = share + y
+    with carole:
+        return pm.cast(pm.identity(mask) + partial, pm.float64)
+print(f([1, 2], [30, 40])["output_0"].round(9))
+`);
+  expect(stdout).toBe("[31. 42.]\n");
+  expect([...new Set(warnings.map(({ code }) => code))]).toEqual(codes);
 });

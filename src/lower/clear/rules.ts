@@ -1,9 +1,9 @@
 // Ops on values in the clear. Each host of the placement runs them for itself.
-import { type DType, float64, fractionalBits, ring64, ring128, valueBits } from "#ir/dtype.ts";
+import { type DType, float64, fractionalBits, ring128, valueBits } from "#ir/dtype.ts";
 import type { NodeId } from "#ir/graph.ts";
 import { type Attributes, has, type Op } from "#ir/op.ts";
 import { decrypt } from "#ir/ops/ciphers.ts";
-import { cast } from "#ir/ops/conversions.ts";
+import { cast, decode } from "#ir/ops/conversions.ts";
 import { count } from "#ir/ops/indexing.ts";
 import { random } from "#ir/ops/random.ts";
 import { broadcastTo, identity, reshape } from "#ir/ops/rearrange.ts";
@@ -30,6 +30,8 @@ interface Call<A> {
   readonly operandTypes: readonly Type[];
   readonly type: TensorType & { readonly shape: Shape };
 }
+
+const SIGNIFICAND_BITS: Record<number, number> = { 32: 24, 64: 53 };
 
 type Rule = (call: Call<Attributes>) => Value;
 
@@ -81,8 +83,12 @@ const RULES = new Map<Op, Rule>([
   ),
   // Numbered by its origin, so that the clear computation draws the same elements.
   rule(random, ({ program, hosts, origin, type: { dtype, shape } }) => {
-    const drawn = program.draw(program.key(hosts[0], [], origin), shape, valueBits(dtype), ring64, origin);
-    return drawn.apply(cast, { dtype });
+    const bits = dtype.kind === "float" ? SIGNIFICAND_BITS[dtype.bits] : valueBits(dtype);
+    const drawn = program.draw(program.key(hosts[0], [], origin), shape, bits, ring128, origin);
+    if (dtype.kind === "fixed") return drawn;
+    return (dtype.kind === "float" ? drawn.apply(decode, { fractional: bits }) : drawn).apply(cast, {
+      dtype,
+    });
   }),
   rule(count, ({ program, hosts, attributes, operands }) => {
     const size = program.applyOn(hosts, count, attributes, operands);
