@@ -9,8 +9,6 @@ import type { Row } from "./row.ts";
 const COLD_LOADS = 5;
 const GRAPH = ".graph-viewport svg";
 const FIXED_TYPE = /fixed\(\d+, \d+(?=\))/;
-/** Each is typed once, so that no edit finds its result already cached. */
-const DIGITS = [..."12345"];
 
 /** In the page: the time from the next key, or else from navigation, to the frame after an element's text changes. */
 function watch(selector: string): void {
@@ -21,7 +19,8 @@ function watch(selector: string): void {
   addEventListener("keydown", noteStart, { capture: true, once: true });
   const text = (): string => document.querySelector(selector)?.textContent ?? "";
   const before = text();
-  const painted = new Promise((resolve) => {
+  const painted = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`The text of ${selector} did not change.`)), 30_000);
     const observer = new MutationObserver(() => {
       if (text() === before) return;
       observer.disconnect();
@@ -42,7 +41,7 @@ async function coldLoad(browser: Browser, url: string): Promise<number> {
 }
 
 async function settle(page: Page): Promise<void> {
-  await page.locator(".run-status[data-phase=done]").waitFor({ timeout: 120_000 });
+  await page.locator(".run-status:not([data-phase=running])").waitFor({ timeout: 120_000 });
   // A typist's pause, in which whatever the last key began comes to rest.
   await page.waitForTimeout(200);
 }
@@ -64,10 +63,13 @@ async function openAt(page: Page, url: string, script: string, text: string): Pr
   await page.keyboard.press("ArrowRight");
 }
 
-/** Types over the digit before the caret a few times, and gives the median time until `selector` shows it. */
-async function timeEdits(page: Page, selector: string, original: string): Promise<number> {
+/**
+ * Types each digit over the one before the caret, and gives the median time until `selector` shows it.
+ * No digit comes twice, so no edit finds its result already cached.
+ */
+async function timeEdits(page: Page, selector: string, digits: string): Promise<number> {
   const times: number[] = [];
-  for (const digit of DIGITS.filter((each) => each !== original)) {
+  for (const digit of digits) {
     await page.keyboard.press("Shift+ArrowLeft");
     await settle(page);
     await page.evaluate(watch, selector);
@@ -92,7 +94,13 @@ export async function pageRows(page: Page, url: string): Promise<Row[]> {
     const type = FIXED_TYPE.exec(script)?.[0];
     if (!type) continue;
     await openAt(page, url, script, type);
-    const ms = await timeEdits(page, GRAPH, type.slice(-1));
+    // The top of a large physical graph may look the same with any type, but the logical one names it.
+    if (name !== examples[0]) await page.getByRole("tab", { name: "Logical" }).dispatchEvent("click");
+    const ms = await timeEdits(
+      page,
+      GRAPH,
+      (name === examples[0] ? "123456789" : "1234").replace(type.slice(-1), ""),
+    );
     rows.push({
       name: `page: key to new graph, ${name}`,
       ms,
@@ -108,7 +116,7 @@ export async function pageRows(page: Page, url: string): Promise<Row[]> {
     await openAt(page, url, cells, "x = 1000");
     rows.push({
       name: `page: key to ${what}, 100 cells`,
-      ms: await timeEdits(page, selector, "0"),
+      ms: await timeEdits(page, selector, "123456789"),
       target: "100 ms",
     });
   }

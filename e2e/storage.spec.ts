@@ -115,7 +115,7 @@ test("saved notebooks are renamed, duplicated, deleted, restored and downloaded"
   await library.getByRole("button", { name: "Duplicate First" }).click();
   await library.getByRole("button", { name: "Rename First (copy)" }).click();
   await page.keyboard.type("Second\n");
-  await library.getByRole("button", { name: "Delete First" }).click();
+  await library.getByRole("button", { name: "Delete First", exact: true }).click();
   await expect(library.locator("strong")).toHaveText(["Second"]);
   await library.getByRole("button", { name: "Undo" }).click();
   await expect(library.locator("strong")).toHaveText(["First", "Second"]);

@@ -40,7 +40,7 @@ export async function openProgram(page: Page, script: string, files?: Record<str
 }
 
 export async function waitForRun(page: Page): Promise<void> {
-  await page.locator(".run-status:not([data-phase=running])").waitFor();
+  await page.locator(".run-status:not([data-phase=running])").waitFor({ state: "attached" });
 }
 
 /** Counted from 0, text cells included. */

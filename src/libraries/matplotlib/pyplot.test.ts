@@ -78,6 +78,12 @@ plt.plot([2])`);
   ]);
 });
 
+it("stops showing the figures of a long loop, and says so once", async () => {
+  const { shown, diagnostics } = await runCells(`${IMPORTS}for i in range(150): plt.plot([i]); plt.show()`);
+  expect(shown).toHaveLength(100);
+  expect(diagnostics).toMatchObject([{ severity: "warning", code: "too-many-figures" }]);
+});
+
 it.each([
   ["plt.plot([1, 2], [1, 2, 3])", "x and y must have same first dimension, but have shapes (2,) and (3,)"],
   ["plt.plot([1], color='url(#x)')", "'url(#x)' is not a valid value for color"],

@@ -55,6 +55,12 @@ export function MonacoEditor({ cell: { id, kind }, label, selection }: EditorPro
     editor.onDidChangeCursorPosition(({ position, source }) => {
       if (source !== "mouse" && editor.hasTextFocus()) reveal(editor, position);
     });
+    // An error that appears below must not cover the line that is being typed.
+    editor.onDidLayoutChange(
+      () =>
+        editor.hasTextFocus() &&
+        editor.revealPosition(editor.getPosition() as monaco.Position, monaco.editor.ScrollType.Immediate),
+    );
     if (selection.current) {
       obeyed.current = useDocument.getState().focus;
       editor.setSelection(rangeOf(model, selection.current));

@@ -7,6 +7,8 @@ import { Listing, type Mark } from "./Listing.tsx";
 import { linesAround, pickedSpan } from "./text.ts";
 
 const INDENT = "    ";
+/** In characters. Colours take an element for every few of them. */
+const MAX_COLOURED = 30_000;
 
 /** A text area over a coloured listing: for touch screens, for cells out of sight, and until Monaco has loaded. */
 export function PlainEditor({ cell, label, selection }: EditorProps): ReactNode {
@@ -56,7 +58,11 @@ export function PlainEditor({ cell, label, selection }: EditorProps): ReactNode 
 
   return (
     <div className="plain-editor">
-      <Listing source={cell.source} isPython={cell.kind === "code"} marks={marks} />
+      <Listing
+        source={cell.source}
+        isPython={cell.kind === "code" && cell.source.length < MAX_COLOURED}
+        marks={marks}
+      />
       <textarea
         ref={area}
         aria-label={label}

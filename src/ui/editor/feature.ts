@@ -1,4 +1,4 @@
-import type { monaco } from "./monaco.ts";
+import { monaco } from "./monaco.ts";
 
 export interface CellEditor {
   readonly monaco: typeof monaco;
@@ -16,7 +16,7 @@ export type EditorFeature = (target: CellEditor) => () => void;
 
 /** Scrolls a position into view. The notebook scrolls too, which Monaco's own `reveal` knows nothing of. */
 export function reveal(editor: monaco.editor.ICodeEditor, position: monaco.IPosition): void {
-  editor.revealPosition(position, 1);
+  editor.revealPosition(position, monaco.editor.ScrollType.Immediate);
   const place = editor.getScrolledVisiblePosition(position);
   const element = editor.getDomNode();
   const pane = element?.closest(".cells");

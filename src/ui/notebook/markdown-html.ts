@@ -14,6 +14,9 @@ const ALLOWED = {
   RETURN_DOM_FRAGMENT: true as const,
 };
 
+/** Not counting embedded images. Parsing can take quadratic time, and it happens on the page's own thread. */
+const MAX_CHARACTERS = 50_000;
+
 const DISPLAY_MATHS = /^(?:\$\$(.+?)\$\$|(\\begin\{([a-z]+\*?)\}.+?\\end\{\3\}))/s;
 /** Pandoc's rule, under which "$5 and $6" is money. */
 const INLINE_MATHS = /^\$(?![\s$])((?:\\.|[^\\$])+)(?<!\s)\$(?!\d)/s;
@@ -48,6 +51,11 @@ const marked = new Marked({
 });
 
 export function renderMarkdown(source: string, attachments: Cell["attachments"]): DocumentFragment {
+  if (source.replace(/data:image\/[^\s)"']+/g, "").length > MAX_CHARACTERS) {
+    throw new Error(
+      `a text cell may hold ${MAX_CHARACTERS.toLocaleString("en")} characters. Split it in two.`,
+    );
+  }
   const withImages = source.replace(
     /attachment:([^\s)"']+)/g,
     (text, name) => attachmentUrl(attachments?.[name]) ?? text,

@@ -27,6 +27,17 @@ function repeats(partial: readonly Output[], outputs: readonly Output[]): boolea
   });
 }
 
+/** A playground keeps its output this tall, so that errors that come and go while typing do not shake the editor. */
+function recordTallest(element: HTMLElement): () => void {
+  let tallest = 0;
+  const observer = new ResizeObserver(([{ borderBoxSize }]) => {
+    tallest = Math.max(tallest, borderBoxSize[0].blockSize);
+    element.style.setProperty("--tallest", `${tallest}px`);
+  });
+  observer.observe(element);
+  return () => observer.disconnect();
+}
+
 export const CellOutput = memo(function CellOutput({ cell }: { readonly cell: string }): ReactNode {
   const outputs = useRun((run) => run.outputs.get(cell) ?? NONE);
   const partial = useRun((run) => partialOutputs(run, cell));
@@ -37,7 +48,7 @@ export const CellOutput = memo(function CellOutput({ cell }: { readonly cell: st
   const showsPartial = isLive ? partial.length > 0 : !repeats(partial, outputs);
   const showsLast = outputs.length > 0 && !(isLive && showsPartial);
   return (
-    <div className="cell-output" data-live={isLive || undefined}>
+    <div ref={recordTallest} className="cell-output">
       {showsPartial && <Outputs outputs={partial} />}
       {problems && <Problems cell={cell} problems={problems} />}
       {showsLast && (

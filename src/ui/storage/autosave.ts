@@ -16,7 +16,7 @@ import { readLocal, writeLocal } from "./local.ts";
 const TROUBLES = {
   full: "This browser's storage is full, so your edits are not being saved.",
   blocked: "This browser is blocking storage, so your edits are not being saved.",
-  temporary: "Saved in this browser, which may clear its storage after a week or to make room.",
+  temporary: "Saved in this browser, which may clear its storage without asking.",
 };
 
 export function troubleWith({ failure, isPersistent }: LibraryState): string | undefined {
