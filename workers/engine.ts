@@ -1,5 +1,6 @@
 import { expose, proxy } from "comlink";
 import { Engine } from "#engine/engine.ts";
+import { Insight } from "#engine/insight/insight.ts";
 import { type Batch, Session } from "#engine/session.ts";
 import { Views } from "#engine/views/views.ts";
 
@@ -25,6 +26,7 @@ const api = {
   },
   session: proxy(session),
   views: proxy(new Views((id) => session.evaluation(id), { pause })),
+  insight: proxy(new Insight((id) => session.evaluation(id), { pause })),
 };
 
 export type EngineWorker = typeof api;

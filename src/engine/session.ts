@@ -14,6 +14,8 @@ export interface SessionRequest {
   readonly run: number;
   readonly cells: readonly Cell[];
   readonly seed: number;
+  /** Unless this is false, the hosts are simulated as well as priced. */
+  readonly simulate?: boolean;
   /** Evaluations of earlier runs that are still on screen. */
   readonly keep: readonly EvaluationId[];
 }
@@ -81,7 +83,7 @@ export class Session {
   }
 
   private async perform(request: SessionRequest, signal: AbortSignal): Promise<void> {
-    const { run, seed, keep } = request;
+    const { run, seed, simulate = true, keep } = request;
     // Edits that queued up behind the last run supersede this one before it costs anything.
     await this.pause();
     signal.throwIfAborted();
@@ -111,7 +113,7 @@ export class Session {
     };
 
     const task = this.engine.run(
-      { cells, seed, files: folderOf(this.files), simulate: true, displays: true },
+      { cells, seed, files: folderOf(this.files), simulate, displays: true },
       listen,
     );
     const { status } = await drive(task, { pause, signal });

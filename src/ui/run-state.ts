@@ -47,6 +47,8 @@ export interface RunState {
   readonly ending: Ending | undefined;
   /** Whether edits leave running to the user. */
   readonly paused: boolean;
+  /** If not, computations are priced from shapes alone and give the clear computation's results. */
+  readonly simulates: boolean;
   /** Counts lost workers. Evaluations of different workers may have the same id. */
   readonly lostWorkers: number;
   /** By cell: what it gave when it last ran to its end. */
@@ -70,6 +72,7 @@ export const NO_RUN: RunState = {
   progress: undefined,
   ending: undefined,
   paused: false,
+  simulates: true,
   lostWorkers: 0,
   outputs: new Map(),
   staleCells: new Set(),

@@ -30,7 +30,10 @@ export function runNow(): void {
   const keep = useRun.getState().evaluations.map(({ id }) => id);
   markUnfinished();
   startTime = performance.now();
-  startRun({ run, cells, seed: document.notebook.seed, keep }, document.files).catch((error: unknown) => {
+  startRun(
+    { run, cells, seed: document.notebook.seed, simulate: useRun.getState().simulates, keep },
+    document.files,
+  ).catch((error: unknown) => {
     if (run !== awaited) return;
     end({ kind: "stopped" });
     notify({
@@ -61,6 +64,11 @@ export function setPaused(paused: boolean): void {
   useRun.setState({ paused });
   dismiss("paused");
   if (!paused) bringUpToDate();
+}
+
+export function setSimulates(simulates: boolean): void {
+  useRun.setState({ simulates });
+  changed();
 }
 
 /** Runs, unless what is shown is already the result of this text. */

@@ -1,4 +1,5 @@
 import { type Remote, transfer, wrap } from "comlink";
+import type { Insight } from "#engine/insight/insight.ts";
 import type { Batch, SessionRequest } from "#engine/session.ts";
 import type { Views } from "#engine/views/views.ts";
 import type { DataFile } from "#formats/notebook.ts";
@@ -101,4 +102,8 @@ export function writtenFile(name: string): Promise<Uint8Array<ArrayBuffer>> {
 /** Ask for it anew each time, as the worker may have been replaced. */
 export function views(): Remote<Views> {
   return active.api.views;
+}
+
+export function insight(): Remote<Insight> {
+  return active.api.insight;
 }

@@ -2,7 +2,8 @@
 import { fractionalBits } from "#ir/dtype.ts";
 import { type Holding, isPausePoint, type NodeId, sharingOf } from "#ir/graph.ts";
 import { has } from "#ir/op.ts";
-import { send } from "#ir/ops/messages.ts";
+import { receive, send } from "#ir/ops/messages.ts";
+import { reconstruct } from "#ir/ops/words.ts";
 import { elementCount } from "#ir/shape.ts";
 import type { Task } from "#ir/task.ts";
 import { formatType, type TensorType } from "#ir/type.ts";
@@ -80,7 +81,9 @@ class Composer {
     if (!own || type.kind !== "tensor") return undefined;
     const secret = own.width === undefined ? shared : own;
     const whole = nodesOfWhole(own);
-    const holders = own.width === undefined ? own.parts[0].nodes : [];
+    const holders = own.width === undefined ? [...own.parts[0].nodes] : [];
+    for (const told of yield* this.arrivalsOf(origin))
+      if (!holders.some((node) => schedule.hostOf[node] === schedule.hostOf[told])) holders.push(told);
     const value = yield* this.piece("value", holders, whole, { kind: "whole", origin });
 
     const parts: Piece[] = [];
@@ -132,6 +135,21 @@ class Composer {
     for (const [name, nodes] of named)
       pieces.push(yield* this.piece(name, nodes, [nodes[0]], { kind: "node", node: nodes[0] }));
     return pieces;
+  }
+
+  /** For each host that the program tells a value, the node by which it has it. */
+  private *arrivalsOf(origin: NodeId): Task<NodeId[]> {
+    const { graph } = this.schedule;
+    const chart = yield* this.dossier.chart("physical");
+    return [...(this.dossier.evaluation.compiled?.privacy.disclosures ?? [])].flatMap(
+      ([host, disclosures]) => {
+        const told = disclosures.find(({ value }) => value === origin);
+        const isArrival = (node: NodeId): boolean =>
+          graph.placement(node).name === host &&
+          (graph.op(node) === reconstruct || graph.op(node) === receive);
+        return (told && chart.nodesOf(told.by, told.by + 1).findLast(isArrival)) ?? [];
+      },
+    );
   }
 
   private *piece(

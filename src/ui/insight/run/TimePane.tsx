@@ -1,0 +1,95 @@
+import { type PropsWithChildren, type ReactNode, useState } from "react";
+import type { Network } from "#analyse/timing.ts";
+import { useAnswer } from "#ui/inspector/ask.ts";
+import type { TabProps } from "#ui/inspector/tabs.ts";
+import { useView } from "#ui/inspector/view-store.ts";
+import { insight } from "#ui/worker-client.ts";
+import { Switch } from "../parts.tsx";
+
+/** The time that the run would take on a network. The timeline marks its critical path meanwhile. */
+export function TimePane({ evaluation, children }: PropsWithChildren<TabProps>): ReactNode {
+  const { id } = evaluation;
+  const chosen = useView((view) => view.network);
+  const prediction = useAnswer(id, () => insight().prediction(id, chosen), [evaluation, chosen]);
+  const bar = <div className="graph-toolbar">{children}</div>;
+  if (!prediction) return bar;
+
+  const { presets, preset, ms, latencyMs, time, breakdown } = prediction;
+  const { latency, bandwidth } = chosen ?? prediction;
+  const change = (changes: Partial<Network>): void =>
+    useView.setState({ network: { latency, bandwidth, ...changes } });
+  return (
+    <>
+      {bar}
+      <div className="time">
+        <div className="time-network">
+          <Switch
+            label="Network"
+            options={Object.keys(presets).map((name) => [name, name])}
+            value={preset}
+            onChange={(name) => change(presets[name])}
+          />
+          <NumberField
+            name="Latency"
+            unit="ms"
+            value={latency}
+            accepts={(value) => value >= 0}
+            onEdit={(latency) => change({ latency })}
+          />
+          <NumberField
+            name="Bandwidth"
+            unit="Mbit/s"
+            value={bandwidth}
+            accepts={(value) => value > 0}
+            onEdit={(bandwidth) => change({ bandwidth })}
+          />
+        </div>
+        <p className="time-total" role="status">
+          <b>{time}</b> predicted: {breakdown}
+        </p>
+        <div className="time-bar" aria-hidden>
+          <i className="fill-online" style={{ flexGrow: (1000 * latencyMs) / ms || 0 }} />
+          <i className="fill-set-up" style={{ flexGrow: 1000 * (1 - latencyMs / ms) || 0 }} />
+        </div>
+        <p>
+          The <mark>critical path</mark> is marked in the timeline: the chain of messages that ends last, each
+          waiting for the one before. Latency is one way, and each link carries one message at a time. The
+          time that hosts spend computing is not counted.
+        </p>
+      </div>
+    </>
+  );
+}
+
+interface FieldProps {
+  readonly name: string;
+  readonly unit: string;
+  readonly value: number;
+  readonly accepts: (value: number) => boolean;
+  readonly onEdit: (value: number) => void;
+}
+
+/** What it does not accept is marked, is never passed on, and gives way to the last that it did. */
+function NumberField({ name, unit, value, accepts, onEdit }: FieldProps): ReactNode {
+  const [draft, setDraft] = useState<{ text: string; isValid: boolean }>();
+  return (
+    <label>
+      {name}
+      <input
+        className="field"
+        type="number"
+        min={0}
+        step="any"
+        value={draft?.text ?? value}
+        aria-invalid={draft?.isValid === false}
+        onChange={({ target }) => {
+          const isValid = accepts(target.valueAsNumber);
+          setDraft({ text: target.value, isValid });
+          if (isValid) onEdit(target.valueAsNumber);
+        }}
+        onBlur={() => setDraft(undefined)}
+      />
+      {unit}
+    </label>
+  );
+}
