@@ -14,6 +14,11 @@ interface Layout {
   readonly firstLine: number;
 }
 
+/** Not a number, but too like one to be a column's name. */
+const AMOUNT = /^[-+]?[$€£]?[\d.,]+\s*[%€]?$/;
+
+const SUMMARY = /^((grand )?totals?|sum|average|mean):?$/i;
+
 const isText = (cell: string): boolean => !isMissing(cell) && !isNumber(cell);
 const filledCount = ({ cells }: Row): number => cells.filter(Boolean).length;
 
@@ -22,15 +27,22 @@ function quoted(cell: string): string {
 }
 
 function* trimmedBatches(text: string, delimiter: string): Generator<Row[]> {
+  // A space before a quoted cell hides its quotes from the parser.
+  const trim = (cell: string): string =>
+    cell.includes('"') ? cell.trim().replace(/^"(.*)"$/, "$1") : cell.trim();
+  const isComment = (row: Row): boolean => /^(#(\s|$)|```)/.test(row.cells[0]) && filledCount(row) === 1;
   for (const rows of rowBatches(text, delimiter)) {
-    yield rows
-      .filter(({ cells }) => !/^#(\s|$)/.test(cells[0]))
-      // A space before a quoted cell hides its quotes from the parser.
-      .map(({ line, cells }) => ({
-        line,
-        cells: cells.map((cell) => cell.trim().replace(/^"(.*)"$/, "$1")),
-      }));
+    yield rows.map(({ line, cells }) => ({ line, cells: cells.map(trim) })).filter((row) => !isComment(row));
   }
+}
+
+/** The columns that have this name, or failing that the same in another case. `np.savetxt` puts a # before the first. */
+function columnsNamed({ cells }: Row, wanted: string): number[] {
+  const names = cells.with(0, cells[0].replace(/^# +/, ""));
+  const matching = (fold: (name: string) => string): number[] =>
+    [...names.keys()].filter((column) => fold(names[column]) === fold(wanted.trim()));
+  const exact = matching((name) => name);
+  return exact.length > 0 ? exact : matching((name) => name.toLowerCase());
 }
 
 /** The count that most rows have; of equals, the latest. */
@@ -45,39 +57,57 @@ function usualWidth(rows: readonly Row[]): number {
   return usual;
 }
 
-/** Tells titles and the header from the data, by which columns hold numbers further down. */
-function findLayout(rows: readonly Row[], wanted: readonly string[] | undefined): Layout {
+/** The usual number of cells, and for each column whether it mostly holds numbers. */
+function numericColumns(rows: readonly Row[]): boolean[] {
   const withNumbers = rows.filter(({ cells }) => cells.some(isNumber));
   const body = withNumbers.length > 0 ? withNumbers : rows.slice(-1);
-  const width = usualWidth(body);
-  const isNumeric = Array.from({ length: width }, (_, column) => {
+  return Array.from({ length: usualWidth(body) }, (_, column) => {
     const cells = body.map((row) => row.cells[column] ?? "").filter((cell) => !isMissing(cell));
     return 2 * cells.filter(isNumber).length >= cells.length;
   });
+}
+
+/** Tells titles and the header from the data, by which columns hold numbers further down. */
+function findLayout(rows: readonly Row[], wanted: readonly string[] | undefined): Layout {
+  const isNumeric = numericColumns(rows);
+  const width = isNumeric.length;
   const inNumeric = ({ cells }: Row): string[] => cells.filter((_, column) => isNumeric[column] ?? true);
-  const namesAll = (row: Row): boolean => wanted?.every((name) => row.cells.includes(name.trim())) ?? false;
-  const isData = (row: Row): boolean =>
-    !namesAll(row) &&
-    !inNumeric(row).some(isText) &&
-    (row.cells.some(isNumber) || (row.cells.length === width && !row.cells.some(isText)));
-  const first = rows.findIndex((row, index) => isData(row) && !rows.slice(index).some(namesAll));
-  const above = first >= 0 ? rows.slice(0, first) : rows.slice(0, Math.max(rows.findIndex(namesAll), 0) + 1);
-  const fits = (row: Row): boolean =>
-    row.cells.findLastIndex(Boolean) < width &&
-    (filledCount(row) > 1 || (width <= 2 && row.cells.length === width));
-  const header = above.find(namesAll) ?? above.findLast(fits);
   const looksLikeData = (row: Row): boolean =>
-    row.cells.length === width &&
-    inNumeric(row).some((cell) => isNumber(cell) || /^[-+$€£]?[\d.,]+\s*%?$/.test(cell));
-  const doubtful = above.find(
-    (row) => looksLikeData(row) && !namesAll(row) && row.line >= (header?.line ?? 0),
-  );
-  if (doubtful) {
+    row.cells.length >= width &&
+    (inNumeric(row).some((cell) => isNumber(cell) || AMOUNT.test(cell)) || !inNumeric(row).some(isText));
+  const fits = (row: Row): boolean =>
+    row.cells.length >= width &&
+    row.cells.findLastIndex(Boolean) < width &&
+    (filledCount(row) > 1 || width <= 2);
+
+  const named = wanted && rows.find((row) => wanted.every((name) => columnsNamed(row, name).length > 0));
+  if (named) {
+    const isUnits = (row: Row): boolean => !looksLikeData(row) && inNumeric(row).filter(isText).length > 1;
+    const next = rows[rows.indexOf(named) + 1];
+    const hasUnits = next && isUnits(next) && rows.at(-1) !== next;
+    return { width, header: named, firstLine: (hasUnits ? next : named).line + 1 };
+  }
+  // A line of data may be short, but a line such as "Payroll, 2024" above the header is a title.
+  const isHeading = (row: Row | undefined): boolean => row !== undefined && fits(row) && !looksLikeData(row);
+  const isData = (row: Row, index: number): boolean =>
+    row.cells.some(isText) ? looksLikeData(row) && !(index === 0 && isHeading(rows[1])) : true;
+  const first = rows.some(({ cells }) => cells.some(isNumber))
+    ? rows.findIndex(isData)
+    : Number(rows[0].cells.some(isText));
+  const headings = rows.slice(0, first).filter(fits);
+  const [header, start] = [headings.at(-1), rows[first]];
+  const stray = start && inNumeric(start).find(isText);
+  if (stray && !header) {
     throw new FormatError(
-      `line ${doubtful.line} mixes numbers with text (${quoted(inNumeric(doubtful).find(isText) ?? "")}), so it could be a header or data: correct the cell, or name the columns with select_columns`,
+      `line ${start.line} mixes numbers with text (${quoted(stray)}), so it could be a header or data: correct the cell, or name the columns with select_columns`,
     );
   }
-  return { width, header, firstLine: rows[above.length]?.line ?? Infinity };
+  if (header && width === 1 && headings.at(-2)?.line === header.line - 1) {
+    throw new FormatError(
+      `line ${header.line} (${quoted(header.cells[0])}) could be a header under a title, or text among the numbers: name the column with select_columns, or correct the cell`,
+    );
+  }
+  return { width, header, firstLine: start?.line ?? Infinity };
 }
 
 /** Refuses the files that the rules would read without complaint, but perhaps wrongly. */
@@ -107,13 +137,13 @@ function chooseColumns({ width, header }: Layout, wanted: readonly string[] | un
   if (!wanted) return Array.from({ length: width }, (_, column) => column);
   if (!header) throw new FormatError(`there is no header to find the column ${quoted(wanted[0])} in`);
   return wanted.map((name) => {
-    const column = header.cells.indexOf(name.trim());
-    if (column < 0) {
+    const [column, twin] = columnsNamed(header, name);
+    if (column === undefined) {
       throw new FormatError(
         `there is no column ${quoted(name)}: the header on line ${header.line} has ${header.cells.filter(Boolean).map(quoted).join(", ")}`,
       );
     }
-    if (header.cells.lastIndexOf(name.trim()) !== column)
+    if (twin !== undefined)
       throw new FormatError(`the header on line ${header.line} has two columns called ${quoted(name)}`);
     return column;
   });
@@ -200,6 +230,7 @@ export function* readCsvTensor(bytes: Uint8Array, names?: readonly string[]): Ta
   const reader = new NumberReader(delimiter);
   const isUsed = columns.map((column) => Boolean(header?.cells[column]));
   let gap: number | undefined;
+  let last = sample[0];
   for (const rows of trimmedBatches(text, delimiter)) {
     for (const row of rows) {
       const { line, cells } = row;
@@ -217,6 +248,7 @@ export function* readCsvTensor(bytes: Uint8Array, names?: readonly string[]): Ta
           `line ${line} has ${cells.length} cell${cells.length === 1 ? "" : "s"}, but the other rows have ${width}`,
         );
       }
+      last = row;
       for (const [place, column] of columns.entries()) {
         if (!reader.add(cells[column] ?? "", line)) throw textError(layout, row, column);
         isUsed[place] ||= cells[column] !== "";
@@ -226,6 +258,11 @@ export function* readCsvTensor(bytes: Uint8Array, names?: readonly string[]): Ta
   }
   const values = reader.finish();
   if (values.length === 0) throw new FormatError("there are no rows of numbers");
+  const label = last.cells.find((cell) => SUMMARY.test(cell));
+  if (label)
+    throw new FormatError(
+      `line ${last.line} (${quoted(label)}) could be data or a summary of the rows above: delete it, or give it another label`,
+    );
   // Spreadsheets leave columns with neither a name nor a value at the edges.
   const [from, to] = [isUsed.indexOf(true), isUsed.lastIndexOf(true) + 1];
   const kept =

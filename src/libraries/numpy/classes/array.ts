@@ -42,6 +42,7 @@ import { equal } from "../ufuncs/table.ts";
 import { upstreamNames } from "../upstream.ts";
 import { item, sharedMethods } from "./methods.ts";
 import { inPlaceMethods, isOperand, operatorMethods } from "./operators.ts";
+import { arrayShortcuts } from "./shortcuts.ts";
 
 /** An object that shows one side of an array: its `flat` or its `flags`. */
 class Aspect extends PyObject {
@@ -150,6 +151,7 @@ implementClass<NDArray>(arrayType, {
   new: ["shape, dtype=None", (shape, dtype) => allocate(asDataType(dtype), asIntegers(shape))],
   upstreamNames: upstreamNames("numpy.ndarray"),
   values: { __hash__: null },
+  shortcuts: arrayShortcuts,
   classMethods: { "__class_getitem__(cls, item)": (cls) => cls },
   properties: {
     ...sharedProperties,

@@ -1,5 +1,6 @@
 import { itemsOf, stringOf } from "#python/convert.ts";
 import type { NativeBody } from "#python/functions.ts";
+import { BINARY_OPERATORS, COMPARISONS as PYTHON_COMPARISONS } from "#python/operators.ts";
 import { andThen } from "#python/outcome.ts";
 import {
   floatType,
@@ -20,7 +21,7 @@ import { applyToScalars } from "../ufuncs/scalars.ts";
 import * as table from "../ufuncs/table.ts";
 import type { Ufunc } from "../ufuncs/ufunc.ts";
 
-const ARITHMETIC = {
+const ARITHMETIC: Readonly<Record<string, Ufunc>> = {
   add: table.add,
   sub: table.subtract,
   mul: table.multiply,
@@ -35,7 +36,7 @@ const ARITHMETIC = {
   xor: table.bitwiseXor,
 };
 
-const COMPARISONS = {
+const COMPARISONS: Readonly<Record<string, Ufunc>> = {
   lt: table.less,
   le: table.lessEqual,
   gt: table.greater,
@@ -43,6 +44,14 @@ const COMPARISONS = {
   eq: table.equal,
   ne: table.notEqual,
 };
+
+/** By the operator's symbol. */
+export const OPERATOR_UFUNCS: ReadonlyMap<string, Ufunc | undefined> = new Map([
+  ...Object.entries(BINARY_OPERATORS).map(([symbol, stem]) => [symbol, ARITHMETIC[stem]] as const),
+  ...Object.entries(PYTHON_COMPARISONS).map(
+    ([symbol, [method]]) => [symbol, COMPARISONS[method.slice(2, -2)]] as const,
+  ),
+]);
 
 const UNARY = { neg: table.negative, pos: table.positive, abs: table.absolute, invert: table.invert };
 

@@ -29,6 +29,7 @@ import { upstreamNames } from "../upstream.ts";
 import { sharedProperties } from "./array.ts";
 import { sharedMethods } from "./methods.ts";
 import { operatorMethods } from "./operators.ts";
+import { scalarShortcuts } from "./shortcuts.ts";
 
 /** A member of arrays, applied to a scalar as an array with no axes. */
 function lifted(body: NativeBody): NativeBody {
@@ -100,7 +101,7 @@ for (const dtype of NUMERIC_DTYPES) {
   const [, construct] = defineRoutine("new(value)", (value?: Value) =>
     unwrap(value === undefined ? allocate(dtype, []) : asArray(value, dtype)),
   );
-  implement(dtype.scalarType, { new: ["value=?, /", construct] });
+  implement(dtype.scalarType, { new: ["value=?, /", construct], shortcuts: scalarShortcuts });
 }
 
 implement<Boxed>(stringScalarType, {

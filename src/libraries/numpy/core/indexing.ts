@@ -27,7 +27,7 @@ function plainIndex(key: Value): number | undefined {
 }
 
 /** The fast path: where one element lies, if the key is an integer for each axis. */
-function elementOffset({ shape, strides, offset }: NDArray, key: Value): number | undefined {
+export function elementOffset({ shape, strides, offset }: NDArray, key: Value): number | undefined {
   if (!(key instanceof PyTuple)) {
     const index = shape.length === 1 ? plainIndex(key) : undefined;
     return index === undefined ? undefined : offset + checkedIndex(index, shape[0], 0) * strides[0];

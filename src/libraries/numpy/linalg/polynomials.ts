@@ -4,7 +4,7 @@ import { typeError, valueError } from "#python/errors.ts";
 import { formatFloat } from "#python/format-spec.ts";
 import { iterate } from "#python/iteration.ts";
 import { PyObject, PyTuple, pair, type Value } from "#python/values.ts";
-import { assign, cast, floatsOf } from "../core/casts.ts";
+import { assign, cast, floatsOf, ravel } from "../core/casts.ts";
 import { asArray } from "../core/coerce.ts";
 import { implementClass, type Routines } from "../core/define.ts";
 import { float64, numpyType, realType } from "../core/dtypes.ts";
@@ -238,8 +238,8 @@ export const routines: Routines = {
     const first = rest.findIndex((value, at) => Math.abs(value) > 1e-8 || at === rest.length - 1);
     return pair(fromElements(float64, quotient), fromElements(float64, rest.subarray(first)));
   },
-  "polyder(p, m: int=1)": (p, order: number) => likeOperands(derivative(withRank(asArray(p), 1), order), p),
-  "polyint(p, m: int=1, k=!)": (p, order: number) => likeOperands(integral(asArray(p), order), p),
+  "polyder(p, m: int=1)": (p, order: number) => likeOperands(derivative(ravel(asArray(p)), order), p),
+  "polyint(p, m: int=1, k=!)": (p, order: number) => likeOperands(integral(ravel(asArray(p)), order), p),
   ...Object.fromEntries(
     Object.entries(ALGEBRA).map(([stem, operate]) => [
       `poly${stem}(a1, a2)`,
