@@ -3,6 +3,8 @@
 Run it with CPython 3.12 after adding or changing a program in src/python/testing/programs, or adding a module:
 
     python3.12 scripts/record-python.py
+
+Given folders, it records the programs in those instead. A file that begins with an underscore is a helper, and is not run.
 """
 import builtins
 import importlib
@@ -49,11 +51,11 @@ CLASSES = {
 BUILTIN_TYPES = int, float, complex, str, bytes, bytearray, list, tuple, dict, set, frozenset, range, slice, types.GeneratorType
 
 
-def record_programs():
-    for program in sorted((ROOT / "testing" / "programs").glob("*.py")):
-        with tempfile.TemporaryDirectory() as folder:
+def record_programs(folder):
+    for program in sorted(folder.resolve().glob("[!_]*.py")):
+        with tempfile.TemporaryDirectory() as scratch:
             environment = os.environ | {"PYTHONUTF8": "1", "COLUMNS": "80"}
-            output = subprocess.run([sys.executable, "-B", program], cwd=folder, env=environment, check=True, stdout=subprocess.PIPE)
+            output = subprocess.run([sys.executable, "-B", program], cwd=scratch, env=environment, check=True, stdout=subprocess.PIPE)
         program.with_suffix(".out").write_bytes(output.stdout)
 
 
@@ -81,5 +83,7 @@ def record_names():
 
 if sys.version_info[:2] != (3, 12):
     sys.exit("This records CPython 3.12.")
-record_programs()
-record_names()
+for programs in sys.argv[1:] or [ROOT / "testing" / "programs"]:
+    record_programs(Path(programs))
+if not sys.argv[1:]:
+    record_names()

@@ -134,7 +134,9 @@ function exponentSuffix(exponent: number): string {
 }
 
 function floatDigits(size: number, { code, precision, alternate }: Specification): string {
-  if (!Number.isFinite(size) || (code === "" && precision === undefined)) return floatRepr(size);
+  if (!Number.isFinite(size)) return floatRepr(size);
+  if (code === "" && precision === undefined)
+    return floatRepr(size).replace(/^\d(?=e)/, alternate ? "$&." : "$&");
   const point = (text: string): string => (alternate && !text.includes(".") ? `${text}.` : text);
   if (/[f%]/i.test(code)) return point(fixed(size, precision ?? 6));
   if (/e/i.test(code)) {

@@ -26,7 +26,7 @@ export const methodType = builtinType("method");
 export const propertyType = builtinType("property");
 export const classMethodType = builtinType("classmethod");
 export const staticMethodType = builtinType("staticmethod");
-const cellType = builtinType("cell");
+export const cellType = builtinType("cell");
 
 /** A variable shared with an inner function. It holds `undefined` while unbound. */
 export class Cell extends PyObject {
@@ -149,6 +149,7 @@ export class NativeFunction extends PyObject {
     }
     let slots = args;
     if (keywords || !signature.isPlain || args.length !== signature.positionalCount) {
+      if (!keywords) this.checkCount(this.binding, args.length);
       slots = [];
       signature.bind(this.name, defaults, args, keywords, slots);
     }
@@ -160,6 +161,30 @@ export class NativeFunction extends PyObject {
     const { body } = this;
     if (slots.length === 1) return body(slots[0]);
     return slots.length === 2 ? body(slots[0], slots[1]) : body(...slots);
+  }
+
+  /** CPython words a wrong count differently for a built-in whose arguments have no names. */
+  private checkCount({ signature, defaults }: Binding, count: number): void {
+    const { parameters } = signature;
+    const most = parameters.length;
+    if (
+      (count <= most && count >= most - defaults.size) ||
+      parameters.some(({ kind }) => kind !== "positional-only")
+    )
+      return;
+    const [wanted, given] = [count > most ? most : most - defaults.size, count].map(
+      (each) => each - Number(Boolean(this.owner)),
+    );
+    if (defaults.size === 0 && wanted <= 1) {
+      const name = this.owner ? `${this.owner.name}.${this.name}` : this.name;
+      throw typeError(
+        `${name}() takes ${wanted === 0 ? "no arguments" : "exactly one argument"} (${given} given)`,
+      );
+    }
+    const bound = defaults.size === 0 ? "" : count > most ? "at most " : "at least ";
+    throw typeError(
+      `${this.name} expected ${bound}${wanted} argument${wanted === 1 ? "" : "s"}, got ${given}`,
+    );
   }
 
   private parse(): Binding {

@@ -56,11 +56,13 @@ export class PySet extends PyObject {
     }
   }
 
-  /** Adds every member of another set, making room first. */
+  reserve(count: number): void {
+    if ((this.filled + count) * 5 >= (this.table.length - 1) * 3) this.resize((this.size + count) * 2);
+  }
+
   merge(other: PySet): void {
     if (other === this || other.size === 0) return;
-    if ((this.filled + other.size) * 5 >= (this.table.length - 1) * 3)
-      this.resize((this.size + other.size) * 2);
+    this.reserve(other.size);
     if (this.filled === 0 && this.table.length === other.table.length && other.filled === other.size) {
       this.replaceWith(other);
     } else {

@@ -2,11 +2,13 @@
 import type { Task } from "#ir/task.ts";
 import { asBytes, asIndex, asPosition, isIndex, resolveSlice, stringOf } from "../convert.ts";
 import { typeError, valueError } from "../errors.ts";
+import type { NativeBody } from "../functions.ts";
 import { hashString, hashToInt } from "../hash.ts";
 import { iteratorOver, mapItems } from "../iteration.ts";
 import { checkCharacters } from "../limits.ts";
-import { implement, type Methods } from "../native.ts";
+import { implement } from "../native.ts";
 import { compare } from "../operators.ts";
+import { andThen } from "../outcome.ts";
 import { escapeNonAscii, quote } from "../strings.ts";
 import {
   bytearrayType,
@@ -23,6 +25,7 @@ import {
 import { asByte, decode, encode, fromHex, fromLatin1, latin1, toBytes, toHex } from "./encodings.ts";
 import { comparisons } from "./numbers.ts";
 import { repetition, sliced } from "./sequences.ts";
+import { percentFormat } from "./templates.ts";
 import { TEXT_METHODS } from "./text-methods.ts";
 
 /** Bytes above 127 become private-use characters, which have no case and are not white space. */
@@ -42,19 +45,32 @@ function fromText(value: Value, type: PyType): Value {
   return typeof value === "string" ? new PyBytes(fromLatin1(value), type) : value;
 }
 
-const BORROWED: Methods<PyBytes> = Object.fromEntries(
-  Object.entries(TEXT_METHODS).map(([signature, method]) => {
-    const body = method as (...args: Value[]) => Value;
-    const borrowed = (self: PyBytes, ...args: Value[]): Value => {
-      if (signature.includes("(sub:") && typeof args[0] === "number")
-        args[0] = new PyBytes(Uint8Array.of(asByte(args[0])));
-      if (/^\w+\((\w+: str|\w+fix)/.test(signature) && args[0] !== null && !(args[0] instanceof PyTuple))
-        asBytes(args[0]);
-      if (signature.startsWith("replace")) asBytes(args[1]);
-      return fromText(body(toText(self), ...args.map(toText)), self.type.layout);
-    };
-    return [signature.replaceAll(": str", ""), borrowed];
-  }),
+/** A method of `str`, taking bytes wherever its signature asks for text. */
+function borrow(signature: string, body: (...args: Value[]) => Value): [string, NativeBody] {
+  const parameters = signature.slice(signature.indexOf("(") + 1).split(", ");
+  const check = (argument: Value, index: number): Value => {
+    const parameter = parameters[index];
+    if (parameter.startsWith("sub:") && isIndex(argument))
+      return new PyBytes(Uint8Array.of(asByte(argument)));
+    const isDefault =
+      argument === null ? parameter.includes("=None") : argument === " " && parameter.includes("=' '");
+    if (/: str|^(pre|suf)fix$/.test(parameter) && !isDefault) {
+      const isChoice = argument instanceof PyTuple && !parameter.includes(":");
+      for (const each of isChoice ? argument.items : [argument]) asBytes(each);
+    }
+    return argument;
+  };
+  return [
+    signature.replaceAll(": str", ""),
+    (self: PyBytes, ...args) =>
+      fromText(body(toText(self), ...args.map(check).map(toText)), self.type.layout),
+  ];
+}
+
+const BORROWED = Object.fromEntries(
+  Object.entries(TEXT_METHODS).map(([signature, body]) =>
+    borrow(signature, body as (...args: Value[]) => Value),
+  ),
 );
 
 function concatenate(parts: readonly Uint8Array[]): Uint8Array {
@@ -127,6 +143,8 @@ for (const type of [bytesType, bytearrayType]) {
         other instanceof PyBytes ? new PyBytes(concatenate([self.data, other.data]), type) : NotImplemented,
       __mul__: repeat,
       __rmul__: repeat,
+      __mod__: (self, args) =>
+        andThen(percentFormat(toText(self) as string, toText(args)), (text) => fromText(text, type)),
       __len__: (self) => self.data.length,
       __iter__: (self) => iteratorOver(self.data),
       __contains__: ({ data }, item) =>
@@ -205,8 +223,14 @@ implement<PyBytes>(bytearrayType, {
     append(self, byte) {
       self.data = appendBytes(self.data, Uint8Array.of(asByte(byte)));
     },
-    insert: (self, index, byte) => assign(self, new PySlice(index, index, null), new PyTuple([byte])),
+    "insert(index: int, item, /)": (self, index, byte) =>
+      assign(self, new PySlice(index, index, null), new PyTuple([byte])),
     "pop(index=-1, /)": (self, index) => removeAt(self, index, "pop index"),
+    remove(self, byte) {
+      const index = self.data.indexOf(asByte(byte));
+      if (index < 0) throw valueError("value not found in bytearray");
+      removeAt(self, index, "");
+    },
     reverse: (self) => void self.data.reverse(),
     clear: (self) => assign(self, new PySlice(null, null, null), new PyTuple([])),
     copy: (self) => new PyBytes(self.data.slice(), bytearrayType),

@@ -7,6 +7,8 @@ import { PyDict } from "../dict.ts";
 import { exceptionTypes, PyException, pyError } from "../errors.ts";
 import {
   BoundMethod,
+  type Cell,
+  cellType,
   classMethodType,
   functionType,
   MethodWrapper,
@@ -116,9 +118,12 @@ implement<PyFunction>(functionType, {
     },
     __kwdefaults__: (self) => (defaultsOf(self, true).length > 0 ? PyDict.of(defaultsOf(self, true)) : null),
     __globals__: (self) => new PyDict(self.globals),
+    __closure__: (self) => (self.closure.length > 0 ? new PyTuple(self.closure) : null),
     __code__: describeCode,
   },
 });
+
+implement<Cell>(cellType, { properties: { cell_contents: (self) => self.value } });
 
 implement<NativeFunction>(nativeFunctionType, {
   methods: {

@@ -43,6 +43,9 @@ function raise(base: PyComplex, exponent: PyComplex): PyComplex {
     return exponent.real < 0 ? divide(one, result) : result;
   }
   const size = Math.hypot(base.real, base.imag);
+  if (size === 0 && (exponent.imag !== 0 || exponent.real < 0)) {
+    throw pyError("ZeroDivisionError", "0.0 to a negative or complex power");
+  }
   if (size === 0) return base;
   const angle = Math.atan2(base.imag, base.real);
   const length = power(size, exponent.real) / Math.exp(angle * exponent.imag);
@@ -61,7 +64,8 @@ function parse(text: string): PyComplex {
   const bare = text.trim().replace(/^\((.*)\)$/, "$1");
   const [, real = bare, imag = "0"] = /^(.*?)((?:^|(?<!e))[+-]?(?:[^+-]|(?<=e)[+-])*)j$/i.exec(bare) ?? [];
   const [x, y] = [real || "0", imag.replace(/^[+-]?$/, "$&1")].map(parseFloatText);
-  if (x === undefined || y === undefined) throw valueError("complex() arg is a malformed string");
+  if (bare === "" || x === undefined || y === undefined)
+    throw valueError("complex() arg is a malformed string");
   return new PyComplex(x, y);
 }
 

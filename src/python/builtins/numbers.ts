@@ -24,7 +24,7 @@ import {
   normaliseInt,
 } from "../numbers.ts";
 import { BINARY_OPERATORS, COMPARISONS, type Comparison, compareNumbers, truth } from "../operators.ts";
-import type { Outcome } from "../outcome.ts";
+import { andThen, type Outcome } from "../outcome.ts";
 import { perRun } from "../run.ts";
 import { quote } from "../strings.ts";
 import { floatRepr, textOf } from "../text.ts";
@@ -127,7 +127,7 @@ function toInt(value: Value, base: number | undefined): Outcome {
   if (text !== undefined) return parseInteger(text, base ?? 10);
   if (base !== undefined) throw typeError("int() can't convert non-string with explicit base");
   const converted = invokeSpecial("__int__", [value]) ?? invokeSpecial("__index__", [value]);
-  if (converted !== undefined) return converted;
+  if (converted !== undefined) return andThen(converted, asInt);
   throw typeError(
     `int() argument must be a string, a bytes-like object or a real number, not '${typeName(value)}'`,
   );

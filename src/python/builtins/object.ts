@@ -22,6 +22,7 @@ import { textOf } from "../text.ts";
 import {
   Ellipsis,
   moduleType,
+  type Namespace,
   NotImplemented,
   noneType,
   objectType,
@@ -107,10 +108,19 @@ implement<Value>(objectType, {
         self.type = type;
       },
     },
-    __dict__(self) {
-      const attributes = ownAttributes(self);
-      if (attributes && !typeOf(self).slots) return new PyDict(attributes);
-      throw missingAttribute(self, "__dict__");
+    __dict__: {
+      get(self) {
+        const attributes = ownAttributes(self);
+        if (attributes && !typeOf(self).slots) return new PyDict(attributes);
+        throw missingAttribute(self, "__dict__");
+      },
+      set(self, dict) {
+        if (!(self instanceof PyObject && self.attributes && self.type.isMutable))
+          throw missingAttribute(self, "__dict__");
+        if (!(dict instanceof PyDict))
+          throw typeError(`__dict__ must be set to a dictionary, not a '${typeName(dict)}'`);
+        self.attributes = dict.entries as Namespace;
+      },
     },
   },
 });

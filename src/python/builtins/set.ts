@@ -1,9 +1,11 @@
 /** `set` and `frozenset`. Each operation visits its operands as CPython's does, since that decides the order. */
 import type { Task } from "#ir/task.ts";
+import { PyDict } from "../dict.ts";
 import { pyError } from "../errors.ts";
-import { hashOf } from "../hash.ts";
+import { hashOf, hashToInt } from "../hash.ts";
 import { forEach, NativeIterator } from "../iteration.ts";
 import { implement, type Methods } from "../native.ts";
+import { normaliseInt } from "../numbers.ts";
 import { type Comparison, compareNumbers } from "../operators.ts";
 import { andThen } from "../outcome.ts";
 import { PySet } from "../set.ts";
@@ -16,6 +18,7 @@ import { comparisons } from "./numbers.ts";
 type Operation = (set: PySet, other: Value) => Task<PySet>;
 
 function* include(set: PySet, other: Value): Task<PySet> {
+  if (other instanceof PyDict && !other.type.isMutable) set.reserve(other.size);
   if (other instanceof PySet) set.merge(other);
   else yield* forEach(other, (item) => set.add(item));
   return set;
@@ -137,13 +140,15 @@ implement<PySet>(frozensetType, {
   classMethods: GENERIC,
   methods: {
     ...SHARED,
-    __hash__: (self) =>
-      self
+    __hash__(self) {
+      const spread = (hash: bigint): bigint => (hash ^ 89869747n ^ (hash << 16n)) * 3644798167n;
+      const start = BigInt(self.size + 1) * 1927868237n;
+      const all = self
         .values()
-        .reduce<number>(
-          (total, item) => total ^ Math.imul(hashOf(item).low + 89869747, 0x6b43a9b5),
-          self.size,
-        ),
+        .reduce<bigint>((total, item) => total ^ spread(BigInt(hashToInt(hashOf(item)))), start);
+      const bits = BigInt.asUintN(64, all);
+      return normaliseInt(BigInt.asIntN(64, (bits ^ (bits >> 11n) ^ (bits >> 25n)) * 69069n + 907133923n));
+    },
   },
 });
 

@@ -70,6 +70,7 @@ export class Emitter {
 
   finish(name: string): Code {
     const { scope, node, unit, parameters } = this;
+    const freeNames = [...scope.free].sort();
     const [first] = "body" in node && Array.isArray(node.body) ? node.body : [];
     const doc =
       first?.nodeType === "Expr" && first.value.nodeType === "Constant" ? literalOf(first.value) : null;
@@ -89,8 +90,8 @@ export class Emitter {
       template: this.template,
       variables: this.variables,
       cellRegisters: [...scope.cells].map((cell) => this.variable(cell)),
-      freeNames: [...scope.free],
-      freeRegisters: [...scope.free].map((free) => this.variable(free)),
+      freeNames,
+      freeRegisters: freeNames.map((free) => this.variable(free)),
     };
   }
 

@@ -92,7 +92,7 @@ export function* createClass(
   for (const [key, member] of namespace.entries) {
     const wrapper = member instanceof PyFunction ? IMPLICIT_WRAPPERS.get(key as string) : undefined;
     if (key === "__qualname__") type.qualifiedName = asString(member, "__qualname__");
-    else if (member instanceof Cell) member.value = type;
+    else if (key === "__classcell__" && member instanceof Cell) member.value = type;
     else type.define(asString(key, "attribute name"), wrapper ? new MethodWrapper(wrapper, member) : member);
   }
   if (type.members.has("__eq__") && !type.members.has("__hash__")) type.define("__hash__", null);

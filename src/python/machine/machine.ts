@@ -9,8 +9,8 @@ import { execute } from "./execute.ts";
 import { Frame, NativeFrame } from "./frame.ts";
 import { callerNotes } from "./report.ts";
 
-/** Steps between chances to pause: well under a millisecond of plain Python. */
-const SLICE = 1000;
+/** The most steps between chances to pause. There are fewer while steps are slow. */
+const LONGEST_SLICE = 1024;
 /** Each level of `complete` or `enter` takes JavaScript stack. */
 const MAX_COMPLETIONS = 60;
 const MAX_REENTRIES = 24;
@@ -26,9 +26,10 @@ export class Machine {
   top: Frame | NativeFrame | undefined = undefined;
   recursionLimit = 1000;
   /** Steps left before the next chance to pause. */
-  fuel = SLICE;
+  fuel = 16;
   /** Where to report a fault when none of the user's code is running. */
   fallbackSpan: Span = { source: "", start: 0, end: 0 };
+  private slice = { steps: this.fuel, began: performance.now() };
   private steps = 0;
   private completions = 0;
   private reentries = 0;
@@ -144,7 +145,7 @@ export class Machine {
       return step.value;
     } finally {
       this.completions--;
-      if (wouldHavePaused) this.fuel = Math.min(this.fuel, 0);
+      if (wouldHavePaused) this.tick(this.fuel);
     }
   }
 
@@ -203,8 +204,12 @@ export class Machine {
   }
 
   private refuel(): void {
-    this.steps += SLICE - this.fuel;
-    this.fuel = SLICE;
+    const { steps, began } = this.slice;
+    const now = performance.now();
+    this.steps += steps - this.fuel;
+    if (this.fuel <= 0)
+      this.fuel = now - began > 2 ? Math.ceil(steps / 4) : Math.min(steps * 2, LONGEST_SLICE);
+    this.slice = { steps: this.fuel, began: now };
     if (this.steps > this.maxSteps) throw limitExceeded("The program was stopped at", this.maxSteps, "steps");
   }
 

@@ -223,7 +223,7 @@ function open(
     file,
   );
   if (mode.includes("a")) {
-    files.write(path, files.require(path).slice());
+    files.write(path, new Uint8Array(files.require(path)));
     stream.position = stream.content.length;
   }
   return stream;

@@ -53,7 +53,7 @@ const BINARY: Record<string, (x: number, y: number) => number> = {
   remainder(x, y) {
     if (!Number.isFinite(x) || !Number.isFinite(y) || y === 0) return x % y;
     const [[a, b], [c, d]] = [exactRatio(x), exactRatio(Math.abs(y))];
-    return divideToFloat(a * d - divideToNearest(a * d, b * c) * b * c, b * d);
+    return divideToFloat(a * d - divideToNearest(a * d, b * c) * b * c, b * d) || x * 0;
   },
 };
 

@@ -10,7 +10,7 @@ export function erf(x: number): number {
   if (!(Math.abs(x) < CROSSOVER)) return Math.sign(x) * (1 - erfc(Math.abs(x)));
   let series = 0;
   for (let n = 25; n >= 1; n--) series = (-(x * x) / n) * (1 / (2 * n + 1) + series);
-  return ((x + x * series) * 2) / ROOT_PI;
+  return x && ((x + x * series) * 2) / ROOT_PI;
 }
 
 export function erfc(x: number): number {

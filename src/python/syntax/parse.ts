@@ -1,8 +1,15 @@
 /** The one place that knows py-ast's quirks. Trees that leave here have exact spans and Python values for literals. */
-import { type ASTNode, type Constant, type Module, PyComplex as ParsedComplex, parse } from "py-ast";
+import {
+  type ASTNode,
+  type Constant,
+  type Module,
+  PyComplex as ParsedComplex,
+  parse,
+  type StmtNode,
+} from "py-ast";
 import { DiagnosticError, type Span } from "#ir/diagnostic.ts";
 import { Ellipsis, PyBytes, PyComplex, PyFloat, type Value } from "../values.ts";
-import { explainSyntaxError, syntaxError } from "./syntax-errors.ts";
+import { explainSyntaxError, syntaxError, unsupportedSyntax } from "./syntax-errors.ts";
 
 /** A cell or a file. Its `id` is the `source` of its spans. */
 export interface Source {
@@ -38,6 +45,7 @@ export function childrenOf(node: ASTNode): ASTNode[] {
 
 /** Turns py-ast's lines and UTF-8 columns into UTF-16 offsets. */
 class Positions {
+  readonly hasTabs: boolean;
   private readonly lineStarts: number[];
   private readonly isAscii: boolean;
   /** The last answer, from which a later column of the same line is counted. */
@@ -46,6 +54,7 @@ class Positions {
   constructor(private readonly text: string) {
     const breaks = [...text.matchAll(/\r\n?|\n/g)].map((match) => match.index + match[0].length);
     this.lineStarts = [Number(text.startsWith("\ufeff")), ...breaks];
+    this.hasTabs = text.includes("\t");
     this.isAscii = !/\P{ASCII}/u.test(text);
   }
 
@@ -97,29 +106,60 @@ function annotate(node: ASTNode, source: Source, positions: Positions, outer: Sp
   placed(node, span);
   for (const child of childrenOf(node)) {
     annotate(child, source, positions, span);
-    if (child.nodeType !== "Constant") continue;
-    // The text between the fields of an f-string has no quotes or prefix to go by.
-    const constant = child as Constant & Annotated;
-    constant.literal =
-      node.nodeType === "JoinedStr" ? constant.value : literal(constant, source, constant.span);
+    if (child.nodeType === "Constant")
+      (child as Annotated).literal = literal(child as Constant, node, source);
   }
+  if (positions.hasTabs) checkTabs(node, source);
 }
 
-function literal(node: Constant, source: Source, at: Span): Value {
-  const value: unknown = node.value;
-  const text = source.text.slice(at.start, at.end);
+const DIGITS = String.raw`\d+(_\d+)*`;
+const NUMBER = new RegExp(
+  String.raw`^(0[box](_?[\da-f])+|(${DIGITS})?(\.(${DIGITS})?)?(e[-+]?${DIGITS})?j?)$`,
+  "i",
+);
+
+function number(value: number | bigint | ParsedComplex, text: string, at: Span): Value {
+  if (!NUMBER.test(text)) throw syntaxError("invalid decimal literal", at);
   if (value instanceof ParsedComplex) return new PyComplex(value.real, value.imag);
-  if (typeof value === "number" && /^(?!0x).*[.e]/i.test(text)) return new PyFloat(value);
-  if (typeof value === "number" && /^0[\d_]*[1-9]/.test(text)) {
-    throw syntaxError(
-      "leading zeros in decimal integer literals are not permitted",
-      at,
-      "Write octal as 0o17.",
-    );
-  }
-  if (typeof value !== "string") return value as Value;
-  if (node.quote_style === undefined && value === "...") return Ellipsis;
-  if (!/^r?b/i.test(text)) return value;
+  if (/^(?!0x).*[.e]/i.test(text)) return new PyFloat(Number(value));
+  if (!/^0[\d_]*[1-9]/.test(text)) return value;
+  throw syntaxError(
+    "leading zeros in decimal integer literals are not permitted",
+    at,
+    "Write octal as 0o17.",
+  );
+}
+
+function literal(node: Constant, parent: ASTNode, source: Source): Value {
+  const value: unknown = node.value;
+  const at = spanOf(node);
+  const text = source.text.slice(at.start, at.end);
+  if (value === null || typeof value === "boolean") return value;
+  if (typeof value !== "string") return number(value as number, text, at);
+  // The text between the fields of an f-string has no quotes or prefix of its own.
+  const isTemplate = parent.nodeType === "JoinedStr";
+  const prefix = /^\w*/.exec(source.text.slice(spanOf(isTemplate ? parent : node).start, at.end))?.[0] ?? "";
+  if (!/[rb]/i.test(prefix) && /(?<!\\)\\N\{/.test(text)) throw unsupportedSyntax("A \\N{...} escape", at);
+  if (isTemplate) return value;
+  if (text === "...") return Ellipsis;
+  if (!/b/i.test(prefix)) return value;
   if (/\P{ASCII}/u.test(text)) throw syntaxError("bytes can only contain ASCII literal characters", at);
   return new PyBytes(Uint8Array.from(value, (character) => character.charCodeAt(0)));
+}
+
+/** py-ast takes a tab for eight spaces, where Python refuses a block whose shape depends on the width of a tab. */
+function checkTabs(node: ASTNode, source: Source): void {
+  const indentation = (statement: ASTNode): string | undefined => {
+    const { start } = spanOf(statement);
+    const before = source.text.slice(source.text.lastIndexOf("\n", start) + 1, start);
+    return /^[ \t]*$/.test(before) ? before : undefined;
+  };
+  const { body, orelse, finalbody } = node as Partial<Extract<StmtNode, { nodeType: "Try" }>>;
+  for (const block of [body, orelse, finalbody].filter(Array.isArray)) {
+    const first = block.length > 0 ? indentation(block[0]) : undefined;
+    const odd = block.find((statement) => (indentation(statement) ?? first) !== first);
+    const isShallow = block === body && first && first.length <= (indentation(node)?.length ?? 0);
+    if (odd || isShallow)
+      throw syntaxError("inconsistent use of tabs and spaces in indentation", spanOf(odd ?? block[0]));
+  }
 }

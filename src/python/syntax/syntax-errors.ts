@@ -69,7 +69,7 @@ const REWORDINGS: readonly (readonly [RegExp, string])[] = [
   [/^Expected indented block/, "expected an indented block"],
   [/^Expected '[)\]}]'.*/, "invalid syntax. Perhaps you forgot a comma?"],
   [/^Unexpected token in expression/, "invalid syntax"],
-  [/^cannot assign to Call/, "cannot assign to function call"],
+  [/^Cannot convert .* to a BigInt/, "invalid number literal"],
 ];
 
 type ParserError = Error & {
@@ -92,7 +92,10 @@ export function explainSyntaxError(
   if (fault && (error.lineno === undefined || fault.at.start <= start)) return fault;
 
   const { text } = source;
-  if (column === undefined || reason.includes("indent")) start += text.slice(start).search(/[^ \t]|$/);
+  if (reason.startsWith("Cannot convert")) start = Math.max(0, text.indexOf(reason.split(" ")[2]));
+  if (reason.startsWith("cannot assign")) start = locate(Number(line), 0);
+  if (column === undefined || /indent|^cannot assign/.test(reason))
+    start += text.slice(start).search(/[^ \t]|$/);
   // At the end of the text there is nothing to underline, so point at the last thing typed.
   if (text.slice(start).trim() === "") start = Math.max(0, text.trimEnd().length - 1);
   else if (/[\r\n]/.test(text[start])) start = Math.max(0, text.slice(0, start).trimEnd().length - 1);
