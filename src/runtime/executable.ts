@@ -6,6 +6,7 @@ import { type Arena, paddedBytes } from "./arena.ts";
 import { type Code, I32, i32 } from "./wasm/instructions.ts";
 import { ModuleWriter } from "./wasm/module.ts";
 import { Scalars } from "./wasm/scalars.ts";
+import { plainServices, type Services } from "./wasm/services.ts";
 import { Statements } from "./wasm/statements.ts";
 
 // The words of the frame.
@@ -67,8 +68,14 @@ export class Executable {
   }
 }
 
-/** The arguments follow one another in the frame: an address for a memory, and `wordsOf` a value. */
-export function compileKernel(kernel: Kernel): Executable {
+/**
+ * The arguments follow one another in the frame: an address for a memory, and `wordsOf` a value. `services`
+ * is asked for those of the run that is under way.
+ */
+export function compileKernel(
+  kernel: Kernel,
+  services = (): Services => plainServices(kernel.faults),
+): Executable {
   const module = new ModuleWriter();
   const scalars = new Scalars(module, module.main);
 
@@ -93,6 +100,9 @@ export function compileKernel(kernel: Kernel): Executable {
     workspaceBytes += paddedBytes(length * size);
   }
 
-  new Statements(scalars, kernel.faults).write(kernel.body);
+  for (const pointer of kernel.pointers ?? [])
+    scalars.locals.set(pointer, [module.main.let(I32, i32.const(0))]);
+
+  new Statements(scalars, services).write(kernel.body);
   return new Executable(module, workspaceBytes, tables.length ? Uint8Array.from(tables) : undefined);
 }

@@ -1,5 +1,9 @@
 // The loop IR. It is plain data, in which variables and memories are told apart by identity, not by name.
+import type { Span } from "../diagnostic.ts";
 import { type DType, int } from "../dtype.ts";
+import type { Shape } from "../shape.ts";
+import type { Format } from "./formats.ts";
+import type { Pragma } from "./pragmas.ts";
 
 /** `bool`, a float, or a signed or unsigned integer of any width. */
 export type Scalar = DType;
@@ -11,7 +15,9 @@ export interface Kernel {
   readonly name: string;
   readonly parameters: readonly (Memory | Variable)[];
   readonly arrays: readonly LocalArray[];
-  /** What to tell the user, by the code of a `fail`. */
+  /** Memories that are nowhere until an `allocate` or a `point` places them. */
+  readonly pointers?: readonly Memory[];
+  /** What to tell the user, by the code of a `fail` or a `warn`. `{0}` stands for its first value. */
   readonly faults: readonly string[];
   readonly body: readonly Statement[];
 }
@@ -21,6 +27,8 @@ export interface Memory {
   readonly kind: "memory";
   readonly name: string;
   readonly type: Scalar;
+  /** The array that it is in a kernel's source, whose elements are in row-major order. */
+  readonly array?: { readonly format: Format; readonly shape: Shape };
 }
 
 /** A memory of the kernel's own. With `contents` it is a constant table; without, it starts undefined. */
@@ -54,6 +62,8 @@ export interface Variable {
   readonly kind: "variable";
   readonly type: Scalar;
   readonly name: string;
+  /** What its bits mean in a kernel's source. */
+  readonly format?: Format;
 }
 
 /** `neg` takes any number, `not` an integer or a bool, and the rest floats. `rint` rounds ties to even. */
@@ -82,7 +92,9 @@ export type MathFunction =
   | "log10"
   | "cbrt"
   | "atan2"
-  | "hypot";
+  | "hypot"
+  | "pow"
+  | "fmod";
 
 interface Operation<Kind, Operator> {
   readonly kind: Kind;
@@ -117,26 +129,58 @@ export interface LoopHints {
   readonly unroll?: number | "full";
 }
 
+/** One call of a function, whose statements stand in its caller's. Calls are told apart by identity. */
+export interface Inlined {
+  readonly name: string;
+  /** The call. */
+  readonly at: Span;
+  readonly caller?: Inlined;
+  /** Those in its body, outside any loop. */
+  readonly pragmas: readonly Pragma[];
+}
+
+/** Where a statement came from, if it was compiled from a user's source. */
+export interface Origin {
+  readonly at?: Span;
+  readonly within?: Inlined;
+}
+
+interface Loop extends Origin {
+  readonly hints: LoopHints;
+  /** Those on its range and directly in its body. PIPELINE and UNROLL are in `hints` too. */
+  readonly pragmas?: readonly Pragma[];
+  readonly body: readonly Statement[];
+}
+
 /** Counts from `start` up or down to just before `end`, both of which are evaluated once. */
-export interface ForLoop {
+export interface ForLoop extends Loop {
   readonly kind: "for";
   readonly variable: Variable;
   readonly start: Expression;
   readonly end: Expression;
   readonly step: number;
-  readonly hints: LoopHints;
-  readonly body: readonly Statement[];
 }
 
-export interface WhileLoop {
+export interface WhileLoop extends Loop {
   readonly kind: "while";
   readonly condition: Expression;
-  readonly hints: LoopHints;
-  readonly body: readonly Statement[];
+}
+
+/**
+ * Gives a pointer room for `length` undefined elements. The room that this statement gave earlier is taken
+ * back, unless one of `keeps` still points to it.
+ */
+export interface Allocation {
+  readonly kind: "allocate";
+  readonly memory: Memory;
+  readonly length: Expression;
+  readonly keeps: readonly Memory[];
 }
 
 /** A `let` declares its variable for the rest of its block. A `break` leaves the innermost loop. */
-export type Statement =
+export type Statement = Origin & Action;
+
+type Action =
   | { readonly kind: "let" | "assign"; readonly variable: Variable; readonly value: Expression }
   | ({ readonly kind: "store"; readonly value: Expression } & Element)
   | ForLoop
@@ -146,9 +190,14 @@ export type Statement =
       readonly condition: Expression;
       readonly body: readonly Statement[];
       readonly otherwise: readonly Statement[];
+      /** Its body runs only on the way to a `fail` or a `warn`. */
+      readonly isCheck?: boolean;
     }
   | { readonly kind: "break" }
-  | { readonly kind: "fail"; readonly code: number };
+  /** After a `warn` the kernel carries on. The values are float64. */
+  | { readonly kind: "fail" | "warn"; readonly code: number; readonly values?: readonly Expression[] }
+  | Allocation
+  | { readonly kind: "point"; readonly memory: Memory; readonly target: Memory };
 
 export function isSigned(type: Scalar): boolean {
   return type.kind === "int" && type.signed;

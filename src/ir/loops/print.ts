@@ -85,7 +85,16 @@ export function printKernel(kernel: Kernel): string {
       case "break":
         return ["break"];
       case "fail":
-        return [`fail ${s.code} ${JSON.stringify(kernel.faults[s.code])}`];
+      case "warn": {
+        const values = s.values?.map((value) => expression(value)) ?? [];
+        return [`${s.kind} ${s.code} ${[JSON.stringify(kernel.faults[s.code]), ...values].join(", ")}`];
+      }
+      case "allocate": {
+        const keeps = s.keeps.length ? ` keeping ${s.keeps.map(name).join(", ")}` : "";
+        return [`${declaration(s.memory)} = allocate(${expression(s.length)})${keeps}`];
+      }
+      case "point":
+        return [`${declaration(s.memory)} = ${name(s.target)}`];
     }
   }
 

@@ -7,7 +7,7 @@ function partsOfElement({ view, indices }: Element): Part[] {
 }
 
 /** What a part is directly made of. A variable counts where it is read or assigned, not where declared. */
-function partsOf(part: Part): readonly Part[] {
+export function partsOf(part: Part): readonly Part[] {
   switch (part.kind) {
     case "let":
       return [part.value];
@@ -23,6 +23,13 @@ function partsOf(part: Part): readonly Part[] {
       return [part.condition, ...part.body];
     case "if":
       return [part.condition, ...part.body, ...part.otherwise];
+    case "fail":
+    case "warn":
+      return part.values ?? [];
+    case "allocate":
+      return [part.memory, part.length, ...part.keeps];
+    case "point":
+      return [part.memory, part.target];
     default:
       return "operands" in part ? part.operands : [];
   }

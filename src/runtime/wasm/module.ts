@@ -38,6 +38,13 @@ export class ModuleWriter {
   private readonly routines = [this.main];
   private readonly imports: Import[] = [];
 
+  private sites = 0;
+
+  /** A number that no other place in the module has. */
+  newSite(): number {
+    return this.sites++;
+  }
+
   routine(parameterTypes: readonly ValueType[], resultTypes: readonly ValueType[] = []): Routine {
     const routine = new Routine(parameterTypes, resultTypes);
     this.routines.push(routine);

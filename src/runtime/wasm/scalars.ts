@@ -24,6 +24,7 @@ import {
   type ValueType,
 } from "./instructions.ts";
 import { Integers, type Limbs } from "./integers.ts";
+import { mathematicsOf } from "./mathematics.ts";
 import type { ModuleWriter } from "./module.ts";
 import type { Routine } from "./routine.ts";
 
@@ -103,7 +104,11 @@ export class Scalars {
         return this.convert(x, x.operands[0].type, this.evaluate(x.operands[0]));
       case "call": {
         const signature = { parameterTypes: x.operands.map((): ValueType => F64), resultTypes: [f64.type] };
-        const callee = this.module.import({ name: x.operator, value: Math[x.operator], ...signature });
+        const callee = this.module.import({
+          name: x.operator,
+          value: mathematicsOf(x.operator),
+          ...signature,
+        });
         return [call(callee, ...x.operands.map((operand) => this.word(operand)))];
       }
     }

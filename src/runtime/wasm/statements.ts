@@ -1,14 +1,20 @@
+import { elementBytes } from "#ir/dtype.ts";
 import type { ForLoop, Memory, Statement, Variable, WhileLoop } from "#ir/loops/kernel.ts";
 import { contains, type Part, walk } from "#ir/loops/walk.ts";
-import { KernelFault } from "../fault.ts";
-import { call, I32, i32 } from "./instructions.ts";
+import { type Code, call, F64, I32, i32, type ValueType } from "./instructions.ts";
 import type { Label } from "./routine.ts";
 import { Scalars } from "./scalars.ts";
+import type { Services } from "./services.ts";
 import { VectorLoop } from "./vectors.ts";
+
+/** A `while` loop calls out this often, so that one that never ends can be stopped. */
+const TURNS_PER_POLL = 1 << 12;
 
 function isLoop(part: Part): boolean {
   return part.kind === "for" || part.kind === "while";
 }
+
+type Operand = readonly [ValueType, Code];
 
 /** Writes the statements of the loop IR into one function. */
 export class Statements {
@@ -17,7 +23,8 @@ export class Statements {
 
   constructor(
     private readonly scalars: Scalars,
-    private readonly faults: readonly string[],
+    /** Those of the run that is under way. */
+    private readonly services: () => Services,
     private readonly isMain = true,
   ) {}
 
@@ -26,7 +33,7 @@ export class Statements {
   }
 
   private writeOne(s: Statement): void {
-    const { scalars, faults } = this;
+    const { scalars, services } = this;
     const { routine } = scalars;
     switch (s.kind) {
       case "let":
@@ -46,17 +53,53 @@ export class Statements {
       case "break":
         routine.branch(this.exits[this.exits.length - 1]);
         break;
-      case "fail": {
-        const fail = { name: "fail", value: thrower(faults), parameterTypes: [i32.type], resultTypes: [] };
-        routine.emit(call(scalars.module.import(fail), i32.const(s.code)));
+      case "fail":
+      case "warn": {
+        const values = s.values?.map((value): Operand => [F64, scalars.word(value)]) ?? [];
+        const serve = (code: number, ...numbers: number[]): void => services()[s.kind](code, numbers);
+        routine.emit(this.request(s.kind, serve, [[I32, i32.const(s.code)], ...values]));
         break;
       }
+      case "allocate": {
+        const site = scalars.module.newSite();
+        const numbers = [i32.const(site), scalars.word(s.length), i32.const(elementBytes(s.memory.type))];
+        const operands = [...numbers, ...s.keeps.map((kept) => scalars.localsOf(kept))];
+        const serve = (at: number, length: number, size: number, ...keeps: number[]): number =>
+          services().allocate(at, (length >>> 0) * size, keeps);
+        const address = this.request(
+          s.kind,
+          serve,
+          operands.map((code) => [I32, code]),
+          [I32],
+        );
+        routine.setAll(scalars.localsOf(s.memory), address);
+        break;
+      }
+      case "point":
+        routine.setAll(scalars.localsOf(s.memory), scalars.localsOf(s.target));
+        break;
       default:
         if (this.isMain && this.exits.length > 0 && s.body.some((inner) => contains(inner, isLoop)))
           this.outline(s);
         else if (s.kind === "for") this.writeFor(s);
         else this.writeWhile(s);
     }
+  }
+
+  private request(
+    name: string,
+    value: CallableFunction,
+    operands: Operand[],
+    resultTypes: ValueType[] = [],
+  ): Code {
+    const parameterTypes = operands.map(([type]) => type);
+    const callee = this.scalars.module.import({
+      name: name + operands.length,
+      value,
+      parameterTypes,
+      resultTypes,
+    });
+    return call(callee, ...operands.map(([, code]) => code));
   }
 
   private writeBody({ body }: ForLoop | WhileLoop, exit: Label): void {
@@ -81,11 +124,15 @@ export class Statements {
 
   private writeWhile(loop: WhileLoop): void {
     const { routine } = this.scalars;
+    // The call stands outside the hot loop, which so keeps its values in registers.
     routine.block((exit) =>
-      routine.loop((start) => {
-        routine.branch(exit, i32.eqz(this.scalars.word(loop.condition)));
-        this.writeBody(loop, exit);
-        routine.branch(start);
+      routine.loop((again) => {
+        routine.repeat(i32.const(TURNS_PER_POLL), () => {
+          routine.branch(exit, i32.eqz(this.scalars.word(loop.condition)));
+          this.writeBody(loop, exit);
+        });
+        routine.emit(this.request("poll", () => this.services().poll(), []));
+        routine.branch(again);
       }),
     );
   }
@@ -96,10 +143,11 @@ export class Statements {
    */
   private outline(loop: ForLoop | WhileLoop): void {
     const { scalars } = this;
-    const [used, assigned] = [new Set<Variable | Memory>(), new Set<Variable>()];
+    const [used, assigned] = [new Set<Variable | Memory>(), new Set<Variable | Memory>()];
     walk(loop, (part) => {
       if ((part.kind === "variable" || part.kind === "memory") && scalars.locals.has(part)) used.add(part);
       if (part.kind === "assign" && scalars.locals.has(part.variable)) assigned.add(part.variable);
+      if (part.kind === "allocate" || part.kind === "point") assigned.add(part.memory);
     });
     const [inputs, outputs] = [[...used], [...assigned]].map((all) =>
       all.flatMap((named) => scalars.localsOf(named)),
@@ -108,14 +156,8 @@ export class Statements {
     const callee = new Scalars(scalars.module, scalars.module.routine(parameterTypes, resultTypes));
     const parameters = [...callee.routine.parameters];
     for (const named of used) callee.locals.set(named, parameters.splice(0, scalars.localsOf(named).length));
-    new Statements(callee, this.faults, false).write([loop]);
+    new Statements(callee, this.services, false).write([loop]);
     callee.routine.emit([...assigned].map((variable) => callee.localsOf(variable)));
     scalars.routine.setAll(outputs, call(callee.routine, inputs));
   }
-}
-
-function thrower(faults: readonly string[]): (code: number) => never {
-  return (code) => {
-    throw new KernelFault(faults[code]);
-  };
 }
