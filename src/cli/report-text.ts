@@ -59,7 +59,10 @@ function overview({ summary, predictions }: Findings, { total, onlineRounds }: C
       "Rounds",
       `${texts.rounds} (${onlineRounds.toLocaleString("en")} online, ${rounds - onlineRounds} set-up)`,
     ],
-    ["Sent", `${texts.bytes} (online: ${texts.onlineBytes}, set-up: ${texts.setupBytes})`],
+    [
+      "Sent",
+      `${texts.bytes}${Number.isNaN(amounts.bytes) ? "" : ` (${texts.onlineBytes} online, ${texts.setupBytes} set-up)`}`,
+    ],
     ["Messages", texts.messages as string],
     ["Ops", `${counted(logicalOps, "logical op")}, ${counted(physicalOps, "host op")}`],
     ["Private", summary.private ? "yes: every message is a key, masked, or declared by the program" : "no"],

@@ -183,7 +183,9 @@ export function* diffGraphs(before: Graph, after: Graph): Task<Diff> {
     if (image !== NONE) kept = image;
     if (image !== NONE && isSame[image]) continue;
     const isLowered = image === NONE && before.step(old) === before.rootStep;
-    const anchor = (isLowered ? firstAdded.get(before.origin(old)) : undefined) ?? kept;
+    let anchor = (isLowered ? firstAdded.get(before.origin(old)) : undefined) ?? kept;
+    while (image !== NONE && sources[anchor - 1] === NONE && after.origin(anchor - 1) === before.origin(old))
+      anchor--;
     nextRemoved[old] = removedBefore[anchor];
     removedBefore[anchor] = old;
     removed++;

@@ -16,8 +16,9 @@ export interface Belonging {
   readonly name: string;
   readonly detail: string;
   readonly node?: NodeId;
-  /** These two are missing if the run was not simulated. */
+  /** Missing for a message, and if the run was not simulated. */
   readonly reference?: ValueReference;
+  /** Its first elements or, for a message, what it is. */
   readonly preview?: string;
 }
 
@@ -92,8 +93,9 @@ export function* contentsOf(
   function onItsWay(node: NodeId): Belonging {
     const purpose = PURPOSE_NAMES[graph.match(node, send)?.purpose as Purpose];
     return {
-      name: `${purpose} from ${graph.placement(node).name}`,
+      name: `from ${graph.placement(node).name}`,
       detail: formatPayload(messageTraffic(priced, node)),
+      preview: purpose,
       node,
     };
   }

@@ -5,7 +5,7 @@ import { rootKey } from "#analyse/pads.ts";
 import { type Disclosure, type Privacy, VERDICT } from "#analyse/privacy.ts";
 import { isPausePoint, type NodeId } from "#ir/graph.ts";
 import { type Purpose, send } from "#ir/ops/messages.ts";
-import { key } from "#ir/ops/random.ts";
+
 import type { Task } from "#ir/task.ts";
 import { formatType } from "#ir/type.ts";
 import type { Selection } from "#layout/selection.ts";
@@ -98,6 +98,21 @@ function inboxesOf(dossier: Dossier): Task<Map<string, NodeId[]>> {
   });
 }
 
+/** By `key` node, the hosts that have it. Pruning can leave out one that it was meant for. */
+function keyHoldersOf(dossier: Dossier): Task<Map<NodeId, Set<string>>> {
+  const { physical } = dossier.priced;
+  return dossier.remember("key holders", [], function* () {
+    const holders = new Map<NodeId, Set<string>>();
+    for (let node = 0; node < physical.size; node++) {
+      if (isPausePoint(node)) yield;
+      if (physical.type(node).kind !== "key") continue;
+      const root = rootKey(physical, node);
+      holders.set(root, (holders.get(root) ?? new Set<string>()).add(physical.placement(node).name));
+    }
+    return holders;
+  });
+}
+
 function* selectedSends(dossier: Dossier, selection: Selection | null): Task<Set<NodeId>> {
   const chart = yield* dossier.chart("physical");
   const nodes = yield* dossier.selectedNodes(selection);
@@ -167,11 +182,12 @@ export function* inboxOf(
   const { physical, rounds } = priced;
   const lines = yield* dossier.lines();
   const chosen = yield* selectedSends(dossier, selection);
+  const keyHolders = yield* keyHoldersOf(dossier);
   const inbox = (yield* inboxesOf(dossier)).get(host) ?? [];
   return inbox.slice(from, to).map((node, offset) => {
     const pad = privacyOf(dossier).pads.get(node);
     const protection = protectionOf(dossier, node);
-    const holders = pad === undefined ? [] : (physical.match(rootKey(physical, pad), key)?.holders ?? []);
+    const holders = pad === undefined ? undefined : keyHolders.get(rootKey(physical, pad));
     return {
       index: from + offset,
       node,
@@ -185,7 +201,7 @@ export function* inboxOf(
       explanation:
         pad === undefined
           ? UNMASKED[protection]
-          : `known only to ${listOf(traced.hosts.filter((name) => holders.includes(name)))}`,
+          : `known only to ${listOf(traced.hosts.filter((name) => holders?.has(name)))}`,
       isSelected: chosen.has(node),
     };
   });

@@ -58,7 +58,7 @@ export class Lines {
     return this.byOrigin[origin];
   }
 
-  /** What the user calls a value: the variable that it is assigned to, or else its op. */
+  /** What the user calls a value: the variable that it is assigned to, or else its op and storage key. */
   nameOf(origin: NodeId): string {
     const { graph, spans } = this.traced;
     const { source, start, end } = spans[origin];
@@ -66,7 +66,8 @@ export class Lines {
     REST_OF_STATEMENT.lastIndex = end;
     const isWhole = graph.op(origin).name !== "output" && REST_OF_STATEMENT.test(text);
     const variable = isWhole ? ASSIGNMENT.exec(text.slice(this.at(origin).start, start))?.[1] : undefined;
-    return variable ?? nodeLabel(graph, origin).title;
+    const key = graph.signature(origin).operandTypes.find((type) => type.kind === "string")?.text;
+    return variable ?? `${nodeLabel(graph, origin).title}${key ? ` ${key}` : ""}`;
   }
 
   /** For sorting: as the text reads, with cells and files in the order in which they first ran. */

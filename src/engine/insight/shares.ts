@@ -129,7 +129,13 @@ class Composer {
           .slice(0, MAX_OPERANDS)
           .filter((operand) => graph.op(operand) !== send)
           .map((operand) => [`from ${nodeLabel(graph, operand).title} %${operand}`, [operand]]);
-    if (pad !== undefined) named.push(["its mask", [pad]]);
+    if (pad !== undefined) {
+      const origin = graph.origin(pad);
+      const siblings = (yield* this.dossier.chart("physical")).nodesOf(origin, origin + 1);
+      const isTwin = (other: NodeId): boolean =>
+        other !== pad && graph.op(other) === graph.op(pad) && graph.serial(other) === graph.serial(pad);
+      named.push(["its mask", [pad, ...siblings.filter(isTwin)]]);
+    }
     if (!isSend && !has(graph.op(node), "effect")) named.push([`${graph.op(node).name} gives`, [node]]);
     const pieces: Piece[] = [];
     for (const [name, nodes] of named)

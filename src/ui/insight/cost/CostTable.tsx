@@ -20,19 +20,18 @@ interface Props extends TabProps {
   readonly pinned?: CostTable;
 }
 
-/** The first click sorts the dearest to the top, and the second to the bottom. */
-function sortBy(metric: Metric): void {
-  useCost.setState(({ sort }) => ({
-    sort: { metric, isDescending: !(sort?.metric === metric && sort.isDescending) },
-  }));
+/** The first click sorts the dearest to the top, and the second to the bottom. No metric means no sorting. */
+function sortBy(metric: Metric | undefined): void {
+  useCost.setState(({ by, sorts }) => {
+    const isDescending = !(sorts[by]?.metric === metric && sorts[by]?.isDescending);
+    return { sorts: { ...sorts, [by]: metric && { metric, isDescending } } };
+  });
 }
 
 export function CostTableView({ evaluation, table, pinned }: Props): ReactNode {
   const { id } = evaluation;
   const { by, columns, rows } = table;
-  const sort = useCost(({ sort }) =>
-    columns.some(({ metric }) => metric === sort?.metric) ? sort : undefined,
-  );
+  const sort = useCost(({ sorts }) => sorts[by]);
   const selection = useView((view) => view.selection);
   const viewer = useView((view) => view.viewer);
   const marks = useAnswer(id, () => insight().costMarks(id, { selection, viewer }), [
@@ -68,7 +67,7 @@ export function CostTableView({ evaluation, table, pinned }: Props): ReactNode {
                 type="button"
                 className="plain-button"
                 title="In the program's order"
-                onClick={() => useCost.setState({ sort: undefined })}
+                onClick={() => sortBy(undefined)}
               >
                 {HEADS[by]}
               </button>

@@ -4,12 +4,17 @@ import { useDocument } from "#ui/document/document-store.ts";
 
 interface CostState {
   readonly by: Grouping;
-  /** Without one, rows are in the program's order. */
-  readonly sort?: { readonly metric: Metric; readonly isDescending: boolean };
+  /** A table without one is in the program's order. */
+  readonly sorts: Readonly<
+    Partial<Record<Grouping, { readonly metric: Metric; readonly isDescending: boolean }>>
+  >;
   readonly pinned?: { readonly name: string; readonly sheet: CostSheet };
 }
 
-export const useCost = create<CostState>(() => ({ by: "line" }));
+export const useCost = create<CostState>(() => ({
+  by: "line",
+  sorts: { op: { metric: "bytes", isDescending: true } },
+}));
 
 useDocument.subscribe(({ opening }, previous) => {
   if (opening !== previous.opening) useCost.setState({ pinned: undefined });

@@ -1,6 +1,4 @@
 // Hovers, completion and signature help.
-import "monaco-editor/features/parameterHints/register";
-import "monaco-editor/features/suggest/register";
 import { least } from "d3";
 import type { ExpressionNote } from "#engine/insight/annotations.ts";
 import type { HelpEntry } from "#engine/insight/help.ts";

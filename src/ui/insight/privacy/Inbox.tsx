@@ -1,3 +1,4 @@
+import { greatest } from "d3";
 import { Eye, KeyRound, LockKeyhole, type LucideIcon, Ruler, TriangleAlert } from "lucide-react";
 import { type ComponentProps, type ReactNode, useEffect, useState } from "react";
 import type { HostKnowledge, Protection, Received } from "#engine/insight/knowledge.ts";
@@ -29,7 +30,8 @@ export function Inbox({ evaluation, hosts, viewer }: Props): ReactNode {
   const selection = useView((view) => view.selection);
   const [chosen, choose] = useState<string>();
   const host =
-    hosts.find(({ name }) => name === chosen) ?? hosts.find(({ messages }) => messages > 0) ?? hosts[0];
+    hosts.find(({ name }) => name === chosen) ??
+    (greatest(hosts, ({ messages }) => messages) as HostKnowledge);
   const names = hosts.map(({ name }) => name);
 
   // It turns to the viewer, and to the receiver of a message that is selected elsewhere.

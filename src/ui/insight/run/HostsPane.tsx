@@ -81,6 +81,7 @@ function List({ title, belongings: { count, items }, isHidden, onOpen, onMore }:
           key={item.node ?? `stored ${item.name}`}
           type="button"
           className="plain-button hosts-item"
+          title={`${item.name}: ${item.detail}`}
           aria-current={item.node === selected}
           disabled={isHidden}
           onClick={() => onOpen(item)}

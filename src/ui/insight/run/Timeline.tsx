@@ -39,7 +39,7 @@ export function Timeline(props: StandingProps): ReactNode {
 
   // The list follows whichever moved last: the step or the selection.
   const [target, setTarget] = useState<number>();
-  const stepRow = moment.step === null && selection?.kind !== "node" ? undefined : standing.row;
+  const stepRow = standing.position === standing.size ? undefined : standing.row;
   useEffect(() => setTarget(stepRow), [stepRow]);
   useEffect(() => setTarget((last) => standing.selectedRow ?? last), [standing.selectedRow]);
 
@@ -200,7 +200,7 @@ function messageRow(row: MessageRow, { hosts, viewer, current }: Context): Compo
           </div>
         </div>
         <span className="timeline-time" data-critical={row.isCritical}>
-          {row.arrival}
+          {state !== "dropped" && state !== "never sent" && row.arrival}
         </span>
       </>
     ),

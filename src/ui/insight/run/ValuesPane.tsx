@@ -14,6 +14,8 @@ import type { MomentProps } from "./RunTab.tsx";
 import { editScratch, setPosition, useStepper } from "./stepper.ts";
 
 const PART_NAMES = ["masked value", "mask", "mask"];
+/** A mask and what it hides can begin alike, so a share keeps both its ends. */
+const LONG_NUMBER = /^(\d{7})\d{3,}(\d{7})$/;
 const LIST = new Intl.ListFormat("en-GB");
 
 /** The selected op's operands and result, each as m − a − b beside the value that this makes. */
@@ -200,7 +202,7 @@ function Card({ evaluation, piece, title, caption, isValue = false }: CardProps)
       onClick={() => activate(evaluation, piece, title)}
     >
       {content && !isHidden && <HeatCanvas heat={content.heat} />}
-      <code className="clipped">{text}</code>
+      <code className="clipped">{text.replace(LONG_NUMBER, "$1…$2")}</code>
       <small className="clipped">
         {caption && `${caption} · `}
         {holders.length === 0 && "no host knows it"}

@@ -1,0 +1,43 @@
+// What the editor shows of a run, and its help with the libraries.
+import type { Page } from "@playwright/test";
+import { PRODUCT } from "#engine/insight/testing/scripts.ts";
+import { cell, editCell, expect, openProgram, test } from "./support/page.ts";
+
+const line = (page: Page, text: string) => cell(page).locator(".view-line", { hasText: text });
+
+test("lines carry their cost, blocks their colour and, on request, expressions their type", async ({
+  page,
+}) => {
+  await openProgram(page, PRODUCT);
+  await expect(line(page, "z = x * y").locator(".line-cost")).toHaveText(/\d\srd\s·\s\d+\sB/);
+  await expect(line(page, "x = pm.cast").locator(".line-cost")).toHaveCount(0);
+  await expect(cell(page).locator(".with-host-0")).toHaveCount(2);
+  await expect(cell(page).locator(".with-replicated")).toHaveCount(3);
+  await page.getByRole("button", { name: "Show types and placements inline" }).click();
+  await expect(line(page, "z = x * y")).toContainText(/fixed\(14,\s23\)\[2\]\s@rep/);
+});
+
+test("a hover gives type, placement and cost, with names as text", async ({ page }) => {
+  await openProgram(page, PRODUCT.replace('"rep"', '"[r](https://example.com) <img src=x>"'));
+  await expect(line(page, "z = x * y").locator(".line-cost")).toBeVisible();
+  const hover = page.locator(".monaco-hover:visible");
+  await line(page, "z = x * y").hover({ position: { x: 108, y: 8 } });
+  await expect(hover).toContainText("fixed(14, 23)[2] from mul");
+  await expect(hover).toContainText(
+    "secret, on [r](https://example.com) <img src=x> (replicated on alice, bob and carole)",
+  );
+  await expect(hover).toContainText(/online rounds?, \d+ B in \d+ messages/);
+  await expect(hover.locator("a[data-href], img")).toHaveCount(0);
+});
+
+test("completion and signature help come from the library", async ({ page }) => {
+  await openProgram(page, "import pymoose as pm\n");
+  await editCell(page);
+  await page.keyboard.type("\npm.softm", { delay: 60 });
+  await expect(page.locator(".suggest-widget .focused")).toContainText("softmax");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("(x, ");
+  const help = page.locator(".parameter-hints-widget");
+  await expect(help).toContainText("softmax(x, axis: int, upmost_index=None, placement=None)");
+  await expect(help.locator(".parameter.active")).toHaveText("axis: int");
+});
