@@ -33,6 +33,8 @@ export default defineConfig({
       output: { codeSplitting: { groups: [{ name: "core", test: /[\\/]src[\\/]/, tags: ["$initial"] }] } },
     },
   },
+  // Otherwise the development server meets the workers' dependencies late, and reloads the page for them.
+  optimizeDeps: { entries: ["index.html", "workers/*.ts"] },
   server: { headers: ISOLATION_HEADERS },
   preview: { headers: PAGE_HEADERS },
   build: {

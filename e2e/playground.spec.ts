@@ -158,6 +158,15 @@ test("the selection goes from a line to its op, and from an op to its line", asy
   await graph(page).getByRole("treeitem", { name: /cast/ }).first().click();
   const line = await cell(page).locator(".view-line", { hasText: "x = pm.cast" }).boundingBox();
   await expect.poll(async () => (await cell(page).locator(".selected-span").boundingBox())?.y).toBe(line?.y);
+
+  // A graph that is out of date still finds its lines after they have moved.
+  await editCell(page);
+  await page.keyboard.press("ControlOrMeta+Home");
+  await page.keyboard.insertText("1 +\n\n");
+  await expect(page.locator(".inspector")).toContainText("Out of date");
+  await graph(page).getByRole("treeitem", { name: /cast/ }).first().click();
+  const moved = await cell(page).locator(".view-line", { hasText: "x = pm.cast" }).boundingBox();
+  await expect.poll(async () => (await cell(page).locator(".selected-span").boundingBox())?.y).toBe(moved?.y);
 });
 
 test("the gallery lists every example, and opens one", async ({ page }) => {

@@ -60,6 +60,9 @@ export interface RunState {
   readonly latest: Latest;
 }
 
+/** The text of the cells that each evaluation came from. */
+export const sourcesOf = new WeakMap<EvaluationSummary, ReadonlyMap<string, string>>();
+
 function nothingYet(sources: ReadonlyMap<string, string>): Latest {
   return { sources, cell: undefined, outputs: [], finished: new Set(), problems: new Map(), evaluations: [] };
 }
@@ -124,6 +127,7 @@ export function received(state: RunState, events: readonly RunEvent[]): RunState
     } else if (event.kind === "evaluation") {
       const position = fresh.findLastIndex(({ id }) => id === event.summary.id);
       fresh[position < 0 ? fresh.length : position] = event.summary;
+      sourcesOf.set(event.summary, sources);
       progress = undefined;
     } else {
       progress = event.fraction;

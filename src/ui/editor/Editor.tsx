@@ -1,9 +1,8 @@
 import "./editor.css";
-import { type ComponentType, type ReactNode, type RefObject, useEffect, useRef } from "react";
+import { type ComponentType, type ReactNode, type RefObject, useRef } from "react";
 import { create } from "zustand";
 import type { Cell } from "#formats/notebook.ts";
 import { noteFocus } from "../document/document-store.ts";
-import { useView } from "../inspector/view-store.ts";
 import { useNearScreen } from "../notebook/near-screen.ts";
 import { useRun } from "../run-store.ts";
 import { PlainEditor } from "./PlainEditor.tsx";
@@ -47,13 +46,6 @@ export function Editor({
   const { MonacoEditor } = useMonaco();
   const isNear = useNearScreen(box);
   const Chosen = MonacoEditor && (isNear || isFocused) ? MonacoEditor : PlainEditor;
-
-  const shown = useView(({ span, selection }) =>
-    span?.source === cell.id && selection?.kind !== "source" ? span : null,
-  );
-  useEffect(() => {
-    if (shown) box.current?.querySelector(".listing .selected-span")?.scrollIntoView({ block: "nearest" });
-  }, [shown]);
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only watches focus arrive in the editor inside it.

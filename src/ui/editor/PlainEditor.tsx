@@ -1,10 +1,11 @@
-import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
 import { focusNeighbour, setSource, splitCell, useDocument } from "../document/document-store.ts";
-import { selectSource, useView } from "../inspector/view-store.ts";
+import { useView } from "../inspector/view-store.ts";
 import { useRun } from "../run-store.ts";
 import type { EditorProps } from "./Editor.tsx";
 import { Listing, type Mark } from "./Listing.tsx";
-import { linesAround, pickedSpan } from "./text.ts";
+import { selectText, spanInText } from "./selection.ts";
+import { linesAround } from "./text.ts";
 
 const INDENT = "    ";
 /** In characters. Colours take an element for every few of them. */
@@ -26,6 +27,14 @@ export function PlainEditor({ cell, label, selection }: EditorProps): ReactNode 
     area.current?.focus();
   }, [focus]);
 
+  // Not on mounting: a cell that the user scrolls away from gets a plain editor, and must not pull them back.
+  const revealed = useRef(span);
+  useEffect(() => {
+    const mark = span !== revealed.current && area.current?.parentElement?.querySelector(".selected-span");
+    if (mark) mark.scrollIntoView({ block: "nearest" });
+    revealed.current = span;
+  }, [span]);
+
   // If Monaco takes over while the user is here, it carries on from the same place.
   useLayoutEffect(() => {
     const element = area.current as HTMLTextAreaElement;
@@ -40,7 +49,8 @@ export function PlainEditor({ cell, label, selection }: EditorProps): ReactNode 
       ({ diagnostic, sources }) => diagnostic.at.source === cell.id && sources.get(cell.id) === cell.source,
     )
     .map(({ diagnostic: { at, severity } }) => ({ ...at, className: `underline-${severity}` }));
-  if (span) marks.push({ ...span, className: "selected-span" });
+  const selected = span && spanInText(span, cell.source);
+  if (selected) marks.push({ ...selected, className: "selected-span" });
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
     const { value, selectionStart: start, selectionEnd: end } = event.currentTarget;
@@ -79,7 +89,7 @@ export function PlainEditor({ cell, label, selection }: EditorProps): ReactNode 
         }}
         onSelect={({ currentTarget: { value, selectionStart, selectionEnd } }) => {
           if (!typed.current && cell.kind === "code")
-            selectSource(pickedSpan(cell.id, value, selectionStart, selectionEnd));
+            selectText(cell.id, value, selectionStart, selectionEnd);
           typed.current = false;
         }}
       />

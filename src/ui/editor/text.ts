@@ -28,3 +28,16 @@ export function difference(from: string, to: string): { start: number; end: numb
   if (tail > 0 && /[\udc00-\udfff]/.test(from[from.length - tail])) tail -= 1;
   return { start, end: from.length - tail, text: to.slice(start, to.length - tail) };
 }
+
+/** The same span in an edited text; `undefined` if one of its ends was in the part that changed. */
+export function carrySpan(span: Span, from: string, to: string): Span | undefined {
+  if (from === to) return span;
+  const edit = difference(from, to);
+  const growth = to.length - from.length;
+  if ([span.start, span.end].some((offset) => offset > edit.start && offset < edit.end)) return undefined;
+  return {
+    ...span,
+    start: span.start < edit.end ? span.start : span.start + growth,
+    end: span.end <= edit.start ? span.end : span.end + growth,
+  };
+}

@@ -2,6 +2,7 @@ import { CircleAlert, Pause, Play, RotateCw, Square } from "lucide-react";
 import type { ReactNode } from "react";
 import { useShallow } from "zustand/shallow";
 import { editDocument, editNotebook, findCell, goTo, useDocument } from "../document/document-store.ts";
+import { HintsToggle } from "../insight/HintsToggle.tsx";
 import { errorsOf, type RunState } from "../run-state.ts";
 import { useRun } from "../run-store.ts";
 import { runNow, setPaused, stop } from "../runner.ts";
@@ -32,6 +33,7 @@ export function RunBar(): ReactNode {
           onEdit={(text) => editNotebook({ seed: Number(text) })}
         />
       </span>
+      <HintsToggle />
       <IconButton
         icon={Pause}
         label="Pause automatic running"
@@ -70,7 +72,7 @@ function RunStatus(): ReactNode {
   const text = useRun(describe);
   const phase = useRun(({ running, ending }) => (running ? "running" : ending?.kind));
   return (
-    <span className="run-status" data-phase={phase}>
+    <span className="run-status" data-phase={phase} data-quiet={text.startsWith("Ran in")}>
       {text === "Error" ? (
         <button type="button" className="button small" title="Go to the error" onClick={goToError}>
           <CircleAlert /> Error

@@ -28,7 +28,7 @@ function repeats(partial: readonly Output[], outputs: readonly Output[]): boolea
 }
 
 /** A playground keeps its output this tall, so that errors that come and go while typing do not shake the editor. */
-function recordTallest(element: HTMLElement): () => void {
+function recordTallest(element: HTMLDivElement): () => void {
   let tallest = 0;
   const observer = new ResizeObserver(([{ borderBoxSize }]) => {
     tallest = Math.max(tallest, borderBoxSize[0].blockSize);

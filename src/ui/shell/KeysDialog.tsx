@@ -10,6 +10,8 @@ const WHILE_TYPING: readonly Listed[] = [
   { keys: ["Ctrl+Shift+-"], label: "Split the cell at the caret" },
   { keys: ["Ctrl+/"], label: "Comment lines out, or in" },
   { keys: ["Ctrl+."], label: "Fix the error at the caret" },
+  { keys: ["Ctrl+Space"], label: "Complete a name" },
+  { keys: ["F9"], label: "Set a breakpoint" },
   { keys: ["Ctrl+F"], label: "Find in the cell" },
 ];
 
