@@ -2,6 +2,7 @@
 import { WORD_BITS } from "#ir/dtype.ts";
 import type { Attributes, Op } from "#ir/op.ts";
 import { add, addN, neg, sub } from "#ir/ops/arithmetic.ts";
+import { takeColumns } from "#ir/ops/columns.ts";
 import { concatenate, indexAxis, select, slice } from "#ir/ops/indexing.ts";
 import { xor } from "#ir/ops/logic.ts";
 import {
@@ -93,6 +94,7 @@ export const LINEAR_RULES: readonly RuleEntry[] = [
   linearRule(sub, "sum", ([x, y]) => x.sub(y)),
   linearRule(neg, "sum", ([x]) => x.neg()),
   linearRule(sum, "reduction"),
+  linearRule(takeColumns),
   linearRule(identity, undefined, ([x]) => x),
   linearRule(reshape, undefined, ([x], { shape }) => x.apply(reshape, { shape })),
   linearRule(broadcastTo, undefined, ([x], { shape }) => x.broadcast(shape)),
