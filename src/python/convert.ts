@@ -75,8 +75,10 @@ export function asString(value: Value, what = "argument"): string {
   return text;
 }
 
+/** The data, not copied, of `bytes`, a `bytearray`, or anything with `__bytes__`. */
 export function asBytes(value: Value): Uint8Array {
-  if (value instanceof PyBytes) return value.data;
+  const bytes = value instanceof PyBytes ? value : immediately(invokeSpecial("__bytes__", [value]));
+  if (bytes instanceof PyBytes) return bytes.data;
   throw typeError(`a bytes-like object is required, not '${typeName(value)}'`);
 }
 

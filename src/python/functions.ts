@@ -239,6 +239,7 @@ export class BoundMethod extends PyObject {
 
 export class PyProperty extends PyObject {
   type = propertyType;
+  doc: Value = null;
   constructor(
     public getter: Value,
     public setter: Value = null,

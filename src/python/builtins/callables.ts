@@ -186,9 +186,9 @@ implement<PyProperty>(propertyType, {
   subclassable: true,
   new: ["*args, **keywords", () => new PyProperty(null)],
   methods: {
-    "__init__(fget=None, fset=None, fdel=None, doc=None)"(self, getter, setter, deleter) {
+    "__init__(fget=None, fset=None, fdel=None, doc=None)"(self, getter, setter, deleter, doc) {
       // The properties of native types are shared between runs.
-      if (self.getter === null) Object.assign(self, { getter, setter, deleter });
+      if (self.getter === null) Object.assign(self, { getter, setter, deleter, doc });
     },
     "__get__(instance, owner=None)"(self, instance) {
       if (instance === null) return self;
@@ -206,7 +206,7 @@ implement<PyProperty>(propertyType, {
     fget: (self) => self.getter,
     fset: (self) => self.setter,
     fdel: (self) => self.deleter,
-    __doc__: (self) => fromGetter(self, "__doc__"),
+    __doc__: (self) => self.doc ?? fromGetter(self, "__doc__"),
     __isabstractmethod__: (self) => fromGetter(self, "__isabstractmethod__"),
   },
 });

@@ -1,10 +1,10 @@
 /** Between text and bytes. */
 import type { Task } from "#ir/task.ts";
-import { asIndex } from "../convert.ts";
+import { asBytes, asIndex } from "../convert.ts";
 import { pyError, valueError } from "../errors.ts";
 import { mapItems } from "../iteration.ts";
 import { escapeCharacter } from "../strings.ts";
-import { PyBytes, type Value } from "../values.ts";
+import { PyBytes, typeOf, type Value } from "../values.ts";
 
 /** Each byte as the character with its code. */
 export function latin1(data: Uint8Array): string {
@@ -36,7 +36,8 @@ export function asByte(value: Value): number {
 
 /** A copy of some bytes, or the bytes of an iterable of integers. */
 export function* toBytes(source: Value): Task<Uint8Array> {
-  return source instanceof PyBytes ? source.data.slice() : Uint8Array.from(yield* mapItems(source, asByte));
+  const hasBytes = source instanceof PyBytes || typeOf(source).lookup("__bytes__");
+  return new Uint8Array(hasBytes ? asBytes(source) : yield* mapItems(source, asByte));
 }
 
 const ALIASES = new Map(

@@ -244,5 +244,8 @@ export const BUILTINS: ReadonlyMap<string, Value> = new Map<string, Value>([
   ["EnvironmentError", exceptionTypes.OSError],
   ["NotImplemented", NotImplemented],
   ["Ellipsis", Ellipsis],
+  ["None", null],
+  ["True", true],
+  ["False", false],
   ["__debug__", true],
 ]);

@@ -1,5 +1,6 @@
 /** `list`, `tuple`, `slice` and `range`. */
 import type { Task } from "#ir/task.ts";
+import { invokeSpecial } from "../calls.ts";
 import { asIndex, asInt, asPosition, intOf, isIndex, resolveSlice, type SliceRange } from "../convert.ts";
 import { pyError, typeError, valueError } from "../errors.ts";
 import { hashItems, hashToInt } from "../hash.ts";
@@ -41,7 +42,7 @@ export function repetition(times: Value): number | undefined {
   return isIndex(times) ? Math.max(0, asIndex(times)) : undefined;
 }
 
-function repeated(items: readonly Value[], count: number): Value[] {
+export function repeated(items: readonly Value[], count: number): Value[] {
   checkItems(items.length * count);
   const result: Value[] = [];
   for (let index = 0; index < items.length * count; index++) result.push(items[index % items.length]);
@@ -218,7 +219,11 @@ implement<PyList>(listType, {
         return !(Number.isInteger(turn) && turn >= 0 && turn < count);
       });
     },
-    __iadd__: (self, iterable) => andThen(extend(self, iterable), () => self),
+    __iadd__: (self, other) =>
+      // As in CPython, the other operand's arithmetic comes first: a list plus an array is an array.
+      andThen<Value, Value>(invokeSpecial("__radd__", [other, self]) ?? NotImplemented, (sum) =>
+        sum === NotImplemented ? andThen(extend(self, other), () => self) : sum,
+      ),
     __imul__(self, times) {
       const count = repetition(times);
       if (count === undefined) return NotImplemented;

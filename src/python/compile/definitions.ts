@@ -154,10 +154,7 @@ function compileClass(outer: Emitter, node: NodeOf<"ClassDef">, generics: readon
 }
 
 /** The first line of a compound statement, to underline instead of its whole body. */
-export function headerOf(
-  out: Emitter,
-  node: NodeOf<"ClassDef" | "FunctionDef" | "For" | "While" | "Try">,
-): Span {
+export function headerOf(out: Emitter, node: NodeOf<"ClassDef" | "While" | "Try">): Span {
   const at = spanOf(node);
   return { ...at, end: at.start + out.textOf(node).search(/\s*[\r\n]|$/) };
 }

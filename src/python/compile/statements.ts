@@ -2,6 +2,7 @@ import type { ExprNode, StmtNode } from "py-ast";
 import type { Span } from "#ir/diagnostic.ts";
 import { writeAttribute } from "../attributes.ts";
 import { iterate } from "../iteration.ts";
+import { PyGenerator } from "../machine/generator.ts";
 import {
   annotate,
   enterContext,
@@ -14,9 +15,11 @@ import {
 } from "../machine/helpers.ts";
 import { callTyping, importAll, importFrom, importModule, importRelative } from "../machine/imports.ts";
 import { deleteItem } from "../operators.ts";
+import type { Outcome } from "../outcome.ts";
 import { spanOf } from "../syntax/parse.ts";
 import type { NodeOf } from "../syntax/scopes.ts";
 import { syntaxError, unsupportedSyntax } from "../syntax/syntax-errors.ts";
+import type { Value } from "../values.ts";
 import { type Label, Op, type Register } from "./bytecode.ts";
 import { definition, headerOf, typeParameters } from "./definitions.ts";
 import type { Emitter } from "./emitter.ts";
@@ -58,8 +61,10 @@ function statement(out: Emitter, node: StmtNode, at: Span): void {
       conditional(out, node);
       break;
     case "While":
+      whileStatement(out, node);
+      break;
     case "For":
-      loopStatement(out, node);
+      forStatement(out, node);
       break;
     case "Break":
     case "Continue": {
@@ -278,20 +283,31 @@ export function loop(
   out.place(exhausted);
 }
 
-function loopStatement(out: Emitter, node: NodeOf<"For" | "While">): void {
-  const end = out.label();
-  const body = (): void => statements(out, node.body);
-  if (node.nodeType === "For") {
-    const at = spanOf(node.iter);
-    loop(out, out.compute(at, iterate, [expression(out, node.iter)]), node.target, at, end, body);
-  } else {
-    const [start, exhausted] = [out.label(), out.label()];
-    out.place(start);
-    jumpIf(out, node.test, false, exhausted);
-    out.within({}, { loop: { start, end } }, body);
-    out.jump(headerOf(out, node), start);
-    out.place(exhausted);
-  }
+function forStatement(out: Emitter, node: NodeOf<"For">): void {
+  const at = spanOf(node.iter);
+  const iterator = out.compute(at, iterate, [expression(out, node.iter)]);
+  const whole = (): void => {
+    const end = out.label();
+    loop(out, iterator, node.target, at, end, () => statements(out, node.body));
+    out.branch(() => statements(out, node.orelse));
+    out.place(end);
+  };
+  // Nothing else can hold a generator made for this loop, so CPython closes it as soon as the loop is left.
+  const release = (source: Value): Outcome =>
+    source instanceof PyGenerator && source.state === "suspended" && source.madeAt === at
+      ? source.close()
+      : null;
+  if (node.iter.nodeType === "Call") guard(out, at, whole, () => out.perform(at, release, [iterator]));
+  else whole();
+}
+
+function whileStatement(out: Emitter, node: NodeOf<"While">): void {
+  const [start, exhausted, end] = [out.label(), out.label(), out.label()];
+  out.place(start);
+  jumpIf(out, node.test, false, exhausted);
+  out.within({}, { loop: { start, end } }, () => statements(out, node.body));
+  out.jump(headerOf(out, node), start);
+  out.place(exhausted);
   out.branch(() => statements(out, node.orelse));
   out.place(end);
 }

@@ -2,7 +2,7 @@ import type { Task } from "#ir/task.ts";
 import { exceptionTypes, isRaised, PyException, pyError, typeError, valueError } from "../errors.ts";
 import { PyIterator, type Step } from "../iteration.ts";
 import { settle } from "../outcome.ts";
-import { currentRun } from "../run.ts";
+import { currentRun, currentSpan } from "../run.ts";
 import { builtinType, type Value } from "../values.ts";
 import type { Frame } from "./frame.ts";
 
@@ -14,6 +14,9 @@ export class PyGenerator extends PyIterator {
   state: "created" | "running" | "suspended" | "finished" = "created";
   /** What it returned. */
   result: Value = null;
+
+  /** The call that made it. */
+  readonly madeAt = currentSpan();
 
   constructor(readonly frame: Frame) {
     super();

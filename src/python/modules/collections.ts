@@ -2,7 +2,7 @@
 import type { Task } from "#ir/task.ts";
 import { GENERIC } from "../builtins/generics.ts";
 import { comparisons } from "../builtins/numbers.ts";
-import { compareItems, countItem, findItem } from "../builtins/sequences.ts";
+import { compareItems, countItem, findItem, repeated, repetition } from "../builtins/sequences.ts";
 import { asPosition, isIndex } from "../convert.ts";
 import { pyError, typeError, valueError } from "../errors.ts";
 import { forEach, NativeIterator } from "../iteration.ts";
@@ -89,6 +89,13 @@ function* locate(self: Deque, item: Value): Task<number> {
 
 const copy = (self: Deque): Deque => new Deque(self.maxLength).reset(self.items());
 
+function repeat(self: Deque, times: Value): Value {
+  const count = repetition(times);
+  return count === undefined
+    ? NotImplemented
+    : new Deque(self.maxLength).reset(repeated(self.items(), count));
+}
+
 const dequeType: PyType = defineClass<Deque>("collections.deque", {
   subclassable: true,
   new: ["*args, **keywords", () => new Deque()],
@@ -119,6 +126,8 @@ const dequeType: PyType = defineClass<Deque>("collections.deque", {
       other instanceof Deque
         ? new Deque(self.maxLength).reset(self.items().concat(other.items()))
         : NotImplemented,
+    __mul__: repeat,
+    __rmul__: repeat,
     __iadd__: (self, iterable) => andThen(extend(self, iterable, false), () => self),
     *__repr__(self) {
       const listed = (yield* reprItems(self, self.items()))?.join(", ") ?? "...";

@@ -43,6 +43,11 @@ function* dottedAttribute(owner: Value, path: Value): Task<Value> {
 }
 
 export const operator: ModuleDefinition = {
+  setUp({ attributes }) {
+    for (const [name, member] of [...attributes]) {
+      if (!name.startsWith("_")) attributes.set(`__${name.replace(/_$/, "")}__`, member);
+    }
+  },
   functions: {
     ...Object.fromEntries([
       ...Object.entries(BINARY_OPERATORS)

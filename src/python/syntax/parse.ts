@@ -9,6 +9,7 @@ import {
 } from "py-ast";
 import { DiagnosticError, type Span } from "#ir/diagnostic.ts";
 import { Ellipsis, PyBytes, PyComplex, PyFloat, type Value } from "../values.ts";
+import { bracketOpenPatterns } from "./open-patterns.ts";
 import { explainSyntaxError, syntaxError, unsupportedSyntax } from "./syntax-errors.ts";
 
 /** A cell or a file. Its `id` is the `source` of its spans. */
@@ -82,7 +83,9 @@ export function parseSource(source: Source): Module {
   const positions = new Positions(source.text);
   let tree: Module;
   try {
-    tree = parse(source.text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
+    const text = source.text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+    const inText = /^[ \t]+case /m.test(text) ? new Positions(text) : undefined;
+    tree = parse(inText ? bracketOpenPatterns(text, (line, column) => inText.offset(line, column)) : text);
   } catch (error) {
     if (error instanceof RangeError) throw error;
     const locate = (line: number, column: number): number => positions.offset(line, column);

@@ -47,6 +47,19 @@ class defaultdict(_Derived):
 
 
 class OrderedDict(_Derived):
+    """Unlike a dict, it stores everything through `__setitem__`, which subclasses rely on."""
+
+    def update(self, source=(), /, **entries):
+        for key, value in dict(source, **entries).items():
+            self[key] = value
+
+    __init__ = update
+
+    def setdefault(self, key, default=None):
+        if key not in self:
+            self[key] = default
+        return self[key]
+
     def move_to_end(self, key, last=True):
         value = dict.pop(self, key)
         others = {} if last else dict(self)

@@ -23,6 +23,7 @@ class _Form(_Hint):
 
     def __init__(self, name, origin=None, args=()):
         self._name, self.__origin__, self.__args__ = name, origin or self, args
+        self.__name__ = name.rpartition(".")[2]
 
     def __getitem__(self, args):
         args = args if isinstance(args, tuple) else (args,)
@@ -57,8 +58,9 @@ class _Form(_Hint):
         return issubclass(subclass, self.__origin__)
 
 
-_ORIGINS = dict.fromkeys("""Annotated Any AnyStr BinaryIO ClassVar Concatenate ContextManager Final IO Literal LiteralString Never
-NoReturn NotRequired Optional Required Self SupportsFloat SupportsIndex SupportsInt TextIO TypeAlias TypeGuard Union Unpack""".split())
+_ORIGINS = dict.fromkeys("""Annotated Any AnyStr BinaryIO ChainMap ClassVar Concatenate ContextManager Final IO Literal LiteralString
+Match Never NoReturn NotRequired Optional Pattern Required Self SupportsAbs SupportsFloat SupportsIndex SupportsInt
+SupportsRound TextIO TypeAlias TypeGuard Union Unpack""".split())
 _ORIGINS |= {name: member for name, member in vars(collections.abc).items() if isinstance(member, ABCMeta) and name[0] != "_"}
 _ORIGINS |= dict(List=list, Dict=dict, Set=set, FrozenSet=frozenset, Tuple=tuple, Type=type, AbstractSet=collections.abc.Set)
 _ORIGINS |= dict(Deque=collections.deque, DefaultDict=collections.defaultdict, Counter=collections.Counter, OrderedDict=collections.OrderedDict)

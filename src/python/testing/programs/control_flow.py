@@ -236,3 +236,27 @@ print(1 < 2 < 3 != 4, 1 < 0 < 1 / 0, [] or {} or "last", 1 and [] and 2, not 1 i
 print(eval("depth(3) + k", globals(), {"k": 2}), attempt(lambda: eval("1 +"))[:11])
 name, width = "é🍵", 7
 print(f"{name!a} {name:>{width}}| { width + 1 = } {1.0} {'a' 'b'} {f'{width:03}' + f"{b'x'}"} {{}} {3.14159:{width}.{2}f}")
+
+
+def lines():
+    try:
+        yield from "abc"
+    finally:
+        print("closed")
+
+
+def first_line():
+    for line in lines():
+        return line
+
+
+kept = lines()
+for line in kept:
+    break
+print(first_line(), list(kept))
+for pair in ("é", 1, 2), (3,), (4, None):
+    match len(pair), pair:
+        case 1, (only,): print(only, 1.0)
+        case _, ("é", *rest) if rest: print(rest, 2.0)
+        case *_, [_, None]:  # ends with nothing
+            print("open")
