@@ -5,6 +5,7 @@ import { introduce, type Notebook } from "#formats/notebook.ts";
 import { archiveNotebooks } from "#formats/notebook-archive.ts";
 import { readNotebook, writeNotebook } from "#formats/notebook-file.ts";
 import { readPy } from "#formats/notebook-py.ts";
+import { modelNotebook } from "#formats/onnx/notebook.ts";
 
 export interface Example {
   /** Its file's name, without the number that orders the gallery. */
@@ -31,6 +32,7 @@ const api = {
   encodeLink,
   decodeLink,
   readNotebook,
+  modelNotebook,
   writeNotebook,
   archiveNotebooks,
   gallery: () => Promise.all(paths.map(loadExample)),

@@ -8,8 +8,8 @@ import type { Constant } from "../tensor.ts";
 import { tensorType } from "../type.ts";
 import { targetShape, tensorAt } from "./typing.ts";
 
-/** A fixed-point constant keeps its float64 values, and names its `dtype`. */
-export const constant = defineOp<{ value: Constant; dtype?: DType }>({
+/** A fixed-point constant keeps its float64 values, and names its `dtype`. The views show its `name`. */
+export const constant = defineOp<{ value: Constant; dtype?: DType; name?: string }>({
   name: "constant",
   doc: "A value written in the program. Every host gets the program, so a constant is no secret.",
   inputs: [],

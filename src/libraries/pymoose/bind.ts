@@ -9,7 +9,7 @@ import type { Traced } from "#pipeline/evaluation.ts";
 import { locating } from "#pipeline/locate.ts";
 import { closestName, pyError } from "#python/errors.ts";
 import { checkShape } from "./arguments.ts";
-import { conform, dataFiles, type Supply, snapshot, storedValue, textArgument } from "./supply.ts";
+import { conform, dataFiles, presets, type Supply, snapshot, storedValue, textArgument } from "./supply.ts";
 
 /** A computation with the values of one call. */
 export interface Bound {
@@ -50,7 +50,7 @@ export function* bind(traced: Traced, supply: Supply): Task<Bound> {
 
     let tensor: Tensor | undefined;
     if (argument) {
-      const value = supply.arguments.get(name);
+      const value = supply.arguments.get(name) ?? presets().get(name);
       const hint =
         suggestion(name, supply.arguments.keys()) &&
         `The call has ${[...supply.arguments.keys()].join(", ")}.`;

@@ -124,7 +124,6 @@ test.each([
   ["pm.constant(1.0)", "This op has no placement"],
   ["pm.computation(lambda x: x)(1)", "parameter 'x' does not say which host supplies it"],
   ["pm.computation(lambda: None)()", "must return traced values, not NoneType"],
-  ["import pymoose.predictors", "not supported"],
 ])("%s says what is wrong", async (call, words) => {
   const { error } = await runMoose(`
 @pm.computation

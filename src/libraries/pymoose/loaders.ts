@@ -1,4 +1,6 @@
+import { ONNX_LOADERS } from "#libraries/onnx/loaders.ts";
 import type { ModuleLoaders } from "#python/native.ts";
+import { PREDICTOR_LOADERS } from "./predictors/loaders.ts";
 
 const NAMES = [
   "pymoose",
@@ -20,6 +22,10 @@ const NAMES = [
 
 export type ModuleName = (typeof NAMES)[number];
 
-export const PYMOOSE_LOADERS: ModuleLoaders = Object.fromEntries(
-  NAMES.map((name) => [name, async () => (await import("./modules.ts")).MODULES[name]]),
-);
+export const PYMOOSE_LOADERS: ModuleLoaders = {
+  ...Object.fromEntries(
+    NAMES.map((name) => [name, async () => (await import("./modules.ts")).MODULES[name]]),
+  ),
+  ...PREDICTOR_LOADERS,
+  ...ONNX_LOADERS,
+};

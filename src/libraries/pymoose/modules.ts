@@ -66,7 +66,6 @@ export const MODULES: Record<ModuleName, ModuleDefinition> = {
     doc: "Secure multi-party computation, placed op by op.",
     functions: edsl.functions,
     values: { ...edsl.values, ...runtimes, MooseComputation: mooseComputationType },
-    upstreamNames: "predictors",
   },
   "pymoose.edsl": edsl,
   "pymoose.edsl.base": edsl,

@@ -22,6 +22,9 @@ export interface Supply {
 /** The supply of the call whose computation is being traced. */
 export const tracing = perRun(() => ({ supply: undefined as Supply | undefined }));
 
+/** Arguments that a library gives to every call, such as the weights of a model that has an owner. */
+export const presets = perRun(() => new Map<string, Value>());
+
 /** The data file that each tensor derives from. */
 export const dataFiles = new WeakMap<Tensor, string>();
 

@@ -13,6 +13,7 @@ import {
 import { blankDocument, type NotebookDocument, newDocument, newId } from "./document.ts";
 import { editDocument, focusCell, showDocument, useDocument } from "./document-store.ts";
 import { documents } from "./documents-worker.ts";
+import { modelDocument, modelToOpen } from "./model-file.ts";
 
 const MAX_FILE_BYTES = 500_000_000;
 const MAX_NOTEBOOK_BYTES = 100_000_000;
@@ -136,6 +137,8 @@ function changeFiles(
 export function openFiles(chosen: readonly File[]): Promise<void> {
   const main =
     chosen.find(({ name }) => /\.ipynb$/i.test(name)) ?? chosen.find(({ name }) => /\.py$/i.test(name));
+  const model = main ? undefined : modelToOpen(chosen);
+  if (model) return attempt(async () => openAsSaved(await modelDocument(model, await readData(chosen))));
   if (!main) return attachFiles(chosen);
   return attempt(async () => {
     const { name, bytes } = await readFile(main, MAX_NOTEBOOK_BYTES);

@@ -57,7 +57,7 @@ export function TopBar(): ReactNode {
         <MenuItem
           icon={FileUp}
           label="Open a file…"
-          detail=".py or .ipynb"
+          detail=".py, .ipynb or .onnx"
           onChoose={() => chooseFiles(openFiles)}
         />
         <MenuItem

@@ -1,0 +1,97 @@
+// Operators that work element by element, and reductions.
+import { Unsupported } from "#formats/onnx/node.ts";
+import { elementTypeName } from "#formats/onnx/schema.ts";
+import { bool } from "#ir/dtype.ts";
+import type { NoAttributes, Op } from "#ir/op.ts";
+import { abs, add, addN, div, maximum, minimum, mul, neg, sub } from "#ir/ops/arithmetic.ts";
+import { exp, log, sqrt } from "#ir/ops/functions.ts";
+import { and, equal, greater, greaterEqual, less, lessEqual, mux, not, notEqual, or } from "#ir/ops/logic.ts";
+import { expandDims } from "#ir/ops/rearrange.ts";
+import { type Axes, max, mean, min, sum } from "#ir/ops/reductions.ts";
+import { resolveAxes } from "#ir/ops/typing.ts";
+import { castTo, Expression } from "../../expression.ts";
+import { type Builder, dimsOf, known, type Operand, type Operator, taking, unary } from "../builder.ts";
+import { axesOf } from "./shapes.ts";
+
+const MAX_POWER = 8;
+/** Exporters write float32's largest number for a side of Clip that is open. */
+const UNBOUNDED = 1e38;
+
+function direct(
+  count: number,
+  most: number,
+  ops: Record<string, Op<NoAttributes>>,
+): Record<string, Operator> {
+  const operator = (op: Op<NoAttributes>): Operator =>
+    taking(count, most, (b, inputs) => b.call(op, ...inputs));
+  return Object.fromEntries(Object.entries(ops).map(([name, op]) => [name, operator(op)]));
+}
+
+function reduction(op: Op<Axes>): Operator {
+  return taking(1, 2, (b, [x], [given]) => {
+    const listed = axesOf(b, given);
+    const keepsAxes = b.node.int("keepdims", 1) !== 0;
+    if (b.node.int("noop_with_empty_axes", 0) !== 0 && listed === null) return x;
+    const axes = resolveAxes(listed, dimsOf(x).length);
+    const reduced = b.apply(op, { axes }, x);
+    return keepsAxes ? b.apply(expandDims, { axes }, reduced) : reduced;
+  });
+}
+
+function cast(b: Builder, x: Operand): Operand {
+  const type = elementTypeName(b.node.int("to"));
+  b.node.ignore("saturate");
+  const isFloat = type === "FLOAT" || type === "DOUBLE";
+  if (type === "BOOL") return x instanceof Expression && x.dtype === bool ? x : b.call(notEqual, x, 0);
+  if (x instanceof Expression) {
+    if (isFloat) return castTo(x, b.target.dtype, b.target.placement);
+  } else if (isFloat || type === "INT32" || type === "INT64") {
+    return { ...x, values: x.values.map(type === "FLOAT" ? Math.fround : isFloat ? Number : Math.trunc) };
+  }
+  throw new Unsupported(`a cast to ${type}`);
+}
+
+function power(b: Builder, x: Operand, given: Operand): Operand {
+  const { values } = known(given, "exponent");
+  const [exponent] = values;
+  if (values.length === 1 && exponent === 0.5) return b.call(sqrt, x);
+  if (values.length !== 1 || !Number.isInteger(exponent) || exponent < 1 || exponent > MAX_POWER)
+    throw new Unsupported(`any exponent but 0.5 or a whole number from 1 to ${MAX_POWER}`);
+  const raised = (n: number): Operand =>
+    n === 1 ? x : b.call(mul, raised(Math.ceil(n / 2)), raised(Math.floor(n / 2)));
+  return raised(exponent);
+}
+
+export function clip(b: Builder, x: Operand, low?: Operand | number, high?: Operand | number): Operand {
+  const limits = (bound: Operand | number | undefined): bound is Operand | number => {
+    if (bound === undefined || bound instanceof Expression) return bound !== undefined;
+    return !(Math.abs(typeof bound === "number" ? bound : bound.values[0]) >= UNBOUNDED);
+  };
+  const raised = limits(low) ? b.call(maximum, x, low) : x;
+  return limits(high) ? b.call(minimum, raised, high) : raised;
+}
+
+export const ARITHMETIC_OPERATORS: Record<string, Operator> = {
+  ...direct(1, 1, { Neg: neg, Abs: abs, Exp: exp, Log: log, Sqrt: sqrt, Not: not }),
+  ...direct(2, 2, { Add: add, Sub: sub, Mul: mul, And: and, Or: or, Equal: equal }),
+  ...direct(2, 2, { Less: less, LessOrEqual: lessEqual, Greater: greater, GreaterOrEqual: greaterEqual }),
+  ...direct(3, 3, { Where: mux }),
+  ...direct(1, Infinity, { Sum: addN, Max: maximum, Min: minimum }),
+  Mean: taking(1, Infinity, (b, terms) => b.call(div, b.call(addN, ...terms), terms.length)),
+  // A secret divisor takes ten rounds, but its owner can invert it for nothing.
+  Div: taking(2, 2, (b, [x, y]) =>
+    y instanceof Expression || !b.target.weights.areSecret
+      ? b.call(div, x, y)
+      : b.call(mul, x, { ...y, values: y.values.map((value) => 1 / value) }),
+  ),
+  Reciprocal: unary((b, x) => b.call(div, 1, x)),
+  Pow: taking(2, 2, (b, [x, exponent]) => power(b, x, exponent)),
+  Clip: taking(1, 3, (b, [x], [low, high]) =>
+    clip(b, x, low ?? b.node.float("min", -Infinity), high ?? b.node.float("max", Infinity)),
+  ),
+  Cast: unary(cast),
+  ReduceSum: reduction(sum),
+  ReduceMean: reduction(mean),
+  ReduceMax: reduction(max),
+  ReduceMin: reduction(min),
+};
