@@ -149,6 +149,10 @@ function chooseColumns({ width, header }: Layout, wanted: readonly string[] | un
   });
 }
 
+/** Most cells are one of these, which need no weighing. */
+const PLAIN_INTEGER = /^-?\d+$/;
+const PLAIN_DECIMAL = /^-?\d+(\.\d+)?$/;
+
 interface Sighting {
   readonly line: number;
   readonly cell: string;
@@ -164,6 +168,10 @@ class NumberReader {
 
   /** Says whether the cell was a number or a blank. */
   add(cell: string, line: number): boolean {
+    if ((this.evidence.has(".") ? PLAIN_DECIMAL : PLAIN_INTEGER).test(cell)) {
+      this.values.push(Number(cell));
+      return true;
+    }
     const byPoint = isMissing(cell) ? NaN : readNumber(cell, ".");
     const byComma = /[.,]/.test(cell) ? readNumber(cell, ",") : byPoint;
     if (byPoint !== undefined && byComma !== undefined) {

@@ -7,7 +7,7 @@ import type { Tensor } from "#ir/tensor.ts";
 import { FormatError } from "./format-error.ts";
 
 /** Elements in row-major order, little-endian. */
-export interface NpyArray {
+interface NpyArray {
   /** NumPy's letter for the kind and its size, without a byte order: `f8`, `b1`, `U5`. */
   readonly code: string;
   readonly shape: readonly number[];

@@ -111,8 +111,15 @@ function* compare(actual: Value, desired: Value, comparison: Comparison): Task<v
   if (isStrict && x.dtype !== y.dtype)
     throw yield* failure(comparison, `\n(dtypes ${x.dtype.name}, ${y.dtype.name} mismatch)`, [x, y]);
   const wrong = flatNonzero(yield* apply(logicalNot, [yield* test(x, y)]));
-  if (wrong.size > 0)
-    throw yield* failure(comparison, yield* describe(wrong, broadcastAll([x, y]), names), [x, y]);
+  if (wrong.size === 0) return;
+  const pair = broadcastAll([x, y]);
+  const [left, right] = pair.map((array) => Array.from(elementsOf(array), Number.isNaN));
+  const isMisplaced = left.some((isNan, at) => isNan !== right[at]);
+  throw yield* failure(
+    comparison,
+    isMisplaced ? "\nnan location mismatch:" : yield* describe(wrong, pair, names),
+    [x, y],
+  );
 }
 
 function assertArraysEqual(
@@ -132,14 +139,15 @@ function* assertEqual(
   verbose: Value,
   isStrict: boolean,
 ): Task<void> {
-  const pairs: [Value, Value | undefined][] = [];
+  const pairs: [Value, Value | undefined, place?: string][] = [];
   const [items, wanted] = [itemsOf(actual), itemsOf(desired)];
   if (actual instanceof PyDict && desired instanceof PyDict) {
     pairs.push([actual.size, desired.size]);
-    for (const [key, value] of actual.entries) pairs.push([value, desired.get(key)]);
+    for (const [key, value] of actual.entries)
+      pairs.push([value, desired.get(key), `key=${yield* repr(key)}\n`]);
   } else if (items && wanted) {
     pairs.push([items.length, wanted.length]);
-    for (const [index, value] of items.entries()) pairs.push([value, wanted[index]]);
+    for (const [index, value] of items.entries()) pairs.push([value, wanted[index], `item=${index}\n`]);
   } else if (actual instanceof NDArray || desired instanceof NDArray)
     yield* assertArraysEqual(actual, desired, remark, verbose, isStrict);
   else if (
@@ -148,10 +156,10 @@ function* assertEqual(
   ) {
     throw yield* failure({ header: "Items are not equal:", remark }, "", [actual, desired]);
   }
-  for (const [value, other] of pairs) {
+  for (const [value, other, place = ""] of pairs) {
     if (other === undefined)
       throw yield* failure({ header: "Items are not equal:", remark }, "", [actual, desired]);
-    yield* nested(assertEqual(value, other, remark, verbose, isStrict));
+    yield* nested(assertEqual(value, other, place + (yield* str(remark)), verbose, isStrict));
   }
 }
 

@@ -1,9 +1,9 @@
 /** The `numpy` module, and the small submodules that load with it. */
 import { missingAttribute } from "#python/attributes.ts";
 import { pyError } from "#python/errors.ts";
-import type { ModuleDefinition } from "#python/native.ts";
+import type { Functions, ModuleDefinition } from "#python/native.ts";
 import { currentRun } from "#python/run.ts";
-import { PyFloat } from "#python/values.ts";
+import { PyFloat, PyTuple, type Value } from "#python/values.ts";
 import "./classes/array.ts";
 import "./classes/dtype.ts";
 import "./classes/scalars.ts";
@@ -72,46 +72,56 @@ function missing(name: string): never {
   });
 }
 
+const functions: Functions = {
+  "__getattr__(name: str)": missing,
+  ...deferredFunctions,
+  ...defineRoutines({
+    ...bitRoutines,
+    ...creationRoutines,
+    ...einsumRoutines,
+    ...functionalRoutines,
+    ...histogramRoutines,
+    ...joiningRoutines,
+    ...limitRoutines,
+    ...numericRoutines,
+    ...paddingRoutines,
+    ...productRoutines,
+    ...reductionRoutines,
+    ...selectionRoutines,
+    ...sequenceRoutines,
+    ...setRoutines,
+    ...shapeRoutines,
+    ...sortingRoutines,
+    ...statisticRoutines,
+    ...textRoutines,
+  }),
+};
+
+const values: Record<string, Value> = Object.fromEntries([
+  ...UFUNCS,
+  ...Object.entries({
+    ...subscriptables,
+    __version__: "2.5.4",
+    newaxis: null,
+    False_: BOOLS[0],
+    True_: BOOLS[1],
+  }),
+  ...Object.entries(CONSTANTS).map(([name, value]) => [name, new PyFloat(value)]),
+  ...Object.entries(DTYPE_ALIASES).map(([name, dtype]) => [name, dtype.scalarType]),
+  ...[...CLASSES, ...NUMERIC_DTYPES.map((dtype) => dtype.scalarType)].map((type) => [type.name, type]),
+]);
+
+const names = [
+  ...Object.keys({ ...functions, ...values }).map((key) => key.split("(")[0]),
+  "linalg",
+  "random",
+];
+
 export const numpy: ModuleDefinition = {
   doc: "Arrays of numbers, and routines on them.",
   upstreamNames: upstreamNames("numpy"),
-  functions: {
-    "__getattr__(name: str)": missing,
-    ...deferredFunctions,
-    ...defineRoutines({
-      ...bitRoutines,
-      ...creationRoutines,
-      ...einsumRoutines,
-      ...functionalRoutines,
-      ...histogramRoutines,
-      ...joiningRoutines,
-      ...limitRoutines,
-      ...numericRoutines,
-      ...paddingRoutines,
-      ...productRoutines,
-      ...reductionRoutines,
-      ...selectionRoutines,
-      ...sequenceRoutines,
-      ...setRoutines,
-      ...shapeRoutines,
-      ...sortingRoutines,
-      ...statisticRoutines,
-      ...textRoutines,
-    }),
-  },
-  values: Object.fromEntries([
-    ...UFUNCS,
-    ...Object.entries({
-      ...subscriptables,
-      __version__: "2.5.4",
-      newaxis: null,
-      False_: BOOLS[0],
-      True_: BOOLS[1],
-    }),
-    ...Object.entries(CONSTANTS).map(([name, value]) => [name, new PyFloat(value)]),
-    ...Object.entries(DTYPE_ALIASES).map(([name, dtype]) => [name, dtype.scalarType]),
-    ...[...CLASSES, ...NUMERIC_DTYPES.map((dtype) => dtype.scalarType)].map((type) => [type.name, type]),
-  ]),
+  functions,
+  values: { ...values, __all__: new PyTuple(names.filter((name) => !name.startsWith("_"))) },
 };
 
 export const exceptions: ModuleDefinition = {

@@ -1,8 +1,9 @@
-import { itemsOf, stringOf } from "#python/convert.ts";
+import { itemsOf } from "#python/convert.ts";
 import type { NativeBody } from "#python/functions.ts";
 import { BINARY_OPERATORS, COMPARISONS as PYTHON_COMPARISONS } from "#python/operators.ts";
 import { andThen } from "#python/outcome.ts";
 import {
+  Boxed,
   floatType,
   NotImplemented,
   PyComplex,
@@ -11,7 +12,6 @@ import {
   PyRange,
   type Value,
 } from "#python/values.ts";
-import { weakType } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
 import { NDArray } from "../core/ndarray.ts";
 import { isScalar, unwrap } from "../core/scalars.ts";
@@ -58,9 +58,8 @@ const UNARY = { neg: table.negative, pos: table.positive, abs: table.absolute, i
 /** Whether NumPy should take an operand, rather than let it try its own reflected method. */
 export function isOperand(own: Value, other: Value): boolean {
   if (other instanceof NDArray || isScalar(other) || !(other instanceof PyObject)) return true;
-  if (weakType(other) || itemsOf(other) || other instanceof PyRange || other instanceof PyComplex)
-    return true;
-  if (stringOf(other) !== undefined || other.type.lookup("__array__")) return true;
+  if ([Boxed, PyFloat, PyComplex, PyRange].some((kind) => other instanceof kind)) return true;
+  if (itemsOf(other) || other.type.lookup("__array__")) return true;
   // An instance of a Python class becomes an element unless it opts out. Other libraries' values never do.
   const { type } = other;
   return (

@@ -266,7 +266,7 @@ export function setItem(array: NDArray, key: Value, value: Value): void {
   }
 }
 
-export const EVERYTHING = new PySlice(null, null, null);
+const EVERYTHING = new PySlice(null, null, null);
 
 /** The key that applies `index` to one axis. */
 export function onAxis(axis: number, index: Value): PyTuple {

@@ -33,10 +33,6 @@ export function isScalar(value: unknown): value is Scalar {
   return value instanceof Float64 || value instanceof OtherScalar;
 }
 
-export function boolScalar(holds: boolean): Scalar {
-  return BOOLS[Number(holds)];
-}
-
 /** What indexing gives for an element. */
 export function box({ native: dtype }: DataType, element: Element): Value {
   if (dtype === float64) return new Float64(element as number);

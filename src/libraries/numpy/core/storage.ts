@@ -12,6 +12,15 @@ export interface Elements<Each extends Element = Element> extends Iterable<Each>
   slice(start?: number, end?: number): Elements<Each>;
 }
 
+interface TypedElements<Each extends Element> extends Elements<Each> {
+  subarray(start: number, end: number): TypedElements<Each>;
+  sort(): void;
+}
+
+export function isTyped<Each extends Element>(elements: Elements<Each>): elements is TypedElements<Each> {
+  return ArrayBuffer.isView(elements);
+}
+
 export abstract class Storage {
   /** The storage that first held this memory: another, for a view of it in a different dtype. */
   root: Storage = this;

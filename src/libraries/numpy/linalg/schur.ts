@@ -122,15 +122,23 @@ function* sweep(
   }
 }
 
-/** Makes a block of two rows triangular. */
-function splitPair(h: Matrix, basis: Matrix, first: number): void {
+/** Makes a block of two rows triangular. An imaginary part up to `noise` is only rounding, and is dropped. */
+function splitPair(h: Matrix, basis: Matrix, first: number, noise: number): void {
   const last = first + 1;
   const [a, b, c, d] = [h[first][first], h[first][last], h[last][first], h[last][last]];
   const half = (a - d) / 2;
   const discriminant = half * half + b * c;
-  if (discriminant < 0) throw unsupported("A matrix with complex eigenvalues");
-  const reach = half + withSign(Math.sqrt(discriminant), half);
-  const [cosine, sine] = b === 0 ? [0, 1] : [reach, c].map((side) => side / Math.hypot(reach, c));
+  if (discriminant < -noise * noise) throw unsupported("A matrix with complex eigenvalues");
+  const reach = half + withSign(Math.sqrt(Math.max(discriminant, 0)), half);
+  let [cosine, sine, upper, lower] = [
+    reach / Math.hypot(reach, c),
+    c / Math.hypot(reach, c),
+    d + reach,
+    a - reach,
+  ];
+  if (b === 0) [cosine, sine, upper, lower] = [0, 1, d, a];
+  else if (discriminant < 0 && Math.abs(c) <= noise) [cosine, sine, upper, lower] = [1, 0, a, d];
+  else if (discriminant > 0) lower = d - (b / reach) * c;
   rotate(h[first], h[last], cosine, sine);
   rotate(basis[first], basis[last], cosine, sine);
   for (const row of h)
@@ -138,16 +146,16 @@ function splitPair(h: Matrix, basis: Matrix, first: number): void {
       cosine * row[first] + sine * row[last],
       cosine * row[last] - sine * row[first],
     ];
-  [h[first][first], h[last][first], h[last][last]] =
-    b === 0 ? [d, 0, a] : [d + reach, 0, d - (b / reach) * c];
+  [h[first][first], h[last][first], h[last][last]] = [upper, 0, lower];
 }
 
 function* toTriangle(h: Matrix, basis: Matrix): Task<void> {
+  const noise = h.length * Number.EPSILON * lengthOf(Float64Array.from(h, lengthOf));
   for (let [last, sweeps] = [h.length - 1, 0]; last > 0; ) {
     let first = last;
     while (first > 0 && !isNegligible(h, first)) first--;
     if (first > 0) h[first][first - 1] = 0;
-    if (first === last - 1) splitPair(h, basis, first);
+    if (first === last - 1) splitPair(h, basis, first, noise);
     if (first >= last - 1) [last, sweeps] = [first - 1, 0];
     else if (++sweeps > MAX_SWEEPS_PER_VALUE) throw linAlgError("Eigenvalues did not converge");
     else yield* sweep(h, basis, first, last, shiftOf(h, last, sweeps));

@@ -21,7 +21,7 @@ import {
 } from "./matrix.ts";
 
 /** Singular values in descending order, and a row of `left` and of `right` for each. */
-export interface Singular {
+interface Singular {
   readonly values: Float64Array;
   readonly left: Matrix;
   readonly right: Matrix;

@@ -180,6 +180,13 @@ export const generatorType: PyType = implementClass<Generator>(
       ...distributionMethods,
       ...choiceMethods(false),
       __repr__: (generator) => `Generator(PCG64) at 0x${identityOf(generator).toString(16).toUpperCase()}`,
+      "__deepcopy__(memo)"({ bits: { seed, stream } }) {
+        const twin = new BitGenerator(
+          Object.assign(new SeedSequence(seed.entropy, seed.key), { spawned: seed.spawned }),
+        );
+        Object.assign(twin.stream, { state: stream.state, leftOver: stream.leftOver });
+        return new Generator(twin);
+      },
       "__str__()": () => "Generator(PCG64)",
       "random(size=None, dtype: dtype=None, out=!)": floats("random", ({ stream }, isSingle) =>
         isSingle ? stream.nextSingle() : stream.nextDouble(),

@@ -49,7 +49,7 @@ function* ruleWidth(rule: string, sorted: Float64Array): Task<number> {
   return widths[rule as keyof typeof widths];
 }
 
-export function* binEdges(array: NDArray, bins: Value, range: Value): Task<NDArray> {
+function* binEdges(array: NDArray, bins: Value, range: Value): Task<NDArray> {
   const rule = stringOf(bins);
   if (rule === undefined && asArray(bins).ndim > 0) {
     const edges = asArray(bins);

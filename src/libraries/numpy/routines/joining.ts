@@ -134,7 +134,7 @@ function split(array: NDArray, sections: Value, along: number, isEven: boolean):
   );
 }
 
-export function tile(array: NDArray, repeats: readonly number[]): NDArray {
+function tile(array: NDArray, repeats: readonly number[]): NDArray {
   const { shape, strides } = withRank(array, repeats.length);
   const counts = shape.map((_, axis) => repeats[axis - shape.length + repeats.length] ?? 1);
   const spread = array.view(

@@ -28,7 +28,7 @@ export function reshapeInOrder(array: NDArray, shape: Shape, order: string): NDA
   return transpose(reshape(transpose(array), shape.toReversed()));
 }
 
-export function ravelInOrder(array: NDArray, order: string): NDArray {
+function ravelInOrder(array: NDArray, order: string): NDArray {
   return ravel(order === "C" ? array : transpose(array, asOrder(order, array)));
 }
 

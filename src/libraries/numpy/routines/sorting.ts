@@ -11,7 +11,7 @@ import type { Routines } from "../core/define.ts";
 import { type DataType, int64, promote } from "../core/dtypes.ts";
 import { fromElements, type NDArray } from "../core/ndarray.ts";
 import { unwrap } from "../core/scalars.ts";
-import type { Element, Elements } from "../core/storage.ts";
+import { type Element, type Elements, isTyped } from "../core/storage.ts";
 import { BATCH, isPauseDue } from "../core/walk.ts";
 import { mapElements } from "../ufuncs/arithmetic.ts";
 import { mapLanes } from "../ufuncs/lanes.ts";
@@ -28,12 +28,12 @@ export function orderingOf({ kind }: DataType): Precedes {
 
 /** Merges the sorted runs from `start` and `middle` into `to`. */
 function merge(
-  from: Int32Array,
-  to: Int32Array,
+  from: Elements,
+  to: Elements,
   start: number,
   middle: number,
   end: number,
-  precedes: (x: number, y: number) => boolean,
+  precedes: Precedes,
 ): void {
   for (let left = start, right = middle, at = start; at < end; at++) {
     const takesRight = left === middle || (right < end && precedes(from[right], from[left]));
@@ -41,13 +41,15 @@ function merge(
   }
 }
 
-/** The positions up to `length`, ordered by a merge sort that can pause. */
-export function* sortedPositions(
-  length: number,
-  precedes: (x: number, y: number) => boolean,
-): Task<Int32Array> {
-  let [from, to] = [new Int32Array(length).map((_, index) => index), new Int32Array(length)];
-  for (let width = 1; width < length; width *= 2) {
+/** A merge sort that can pause, of items whose runs of `sortedRun` are in order. It may overwrite them. */
+function* mergeSort<Each extends Element>(
+  items: Elements<Each>,
+  precedes: Precedes,
+  sortedRun = 1,
+): Task<Elements<Each>> {
+  const { length } = items;
+  let [from, to] = [items, items.slice()];
+  for (let width = sortedRun; width < length; width *= 2) {
     for (let start = 0; start < length; start += 2 * width) {
       merge(from, to, start, Math.min(start + width, length), Math.min(start + 2 * width, length), precedes);
       if (isPauseDue(2 * width)) yield;
@@ -57,22 +59,33 @@ export function* sortedPositions(
   return from;
 }
 
-export function argsortLane(lane: Elements, dtype: DataType): Task<Int32Array> {
+/** The positions up to `length`, in the order of what they stand for. */
+export function sortedPositions(
+  length: number,
+  precedes: (x: number, y: number) => boolean,
+): Task<Elements<number>> {
+  return mergeSort(
+    new Int32Array(length).map((_, index) => index),
+    precedes,
+  );
+}
+
+export function argsortLane(lane: Elements, dtype: DataType): Task<Elements<number>> {
   if (dtype.isNumeric)
     return sortedPositions(lane.length, (x, y) => numberPrecedes(lane[x] as number, lane[y] as number));
   const precedes = orderingOf(dtype);
   return sortedPositions(lane.length, (x, y) => precedes(lane[x], lane[y]));
 }
 
-/** The longest lane that the engine's own sort, which cannot pause, is given. */
-const NATIVE_SORT_UP_TO = 32 * BATCH;
-
 export function* sortLane<Each extends Element>(lane: Elements<Each>, dtype: DataType): Task<Elements<Each>> {
-  const sorted = lane.slice();
-  if (!Array.isArray(sorted) && lane.length <= NATIVE_SORT_UP_TO)
-    return (sorted as Elements<Each> & { sort(): Elements<Each> }).sort();
-  for (const [at, position] of (yield* argsortLane(lane, dtype)).entries()) sorted[at] = lane[position];
-  return sorted;
+  const items = lane.slice();
+  if (!isTyped(items)) return yield* mergeSort(items, orderingOf(dtype));
+  // The engine's own sort is quicker but cannot pause, so it gets one batch at a time.
+  for (let start = 0; start < items.length; start += BATCH) {
+    items.subarray(start, start + BATCH).sort();
+    if (isPauseDue(items.length)) yield;
+  }
+  return items.length > BATCH ? yield* mergeSort<Each>(items, numberPrecedes, BATCH) : items;
 }
 
 export function sort(whole: NDArray, along: number | null): Task<NDArray> {

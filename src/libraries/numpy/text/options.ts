@@ -1,7 +1,7 @@
 import type { PyDict } from "#python/dict.ts";
 import { perRun } from "#python/run.ts";
 
-export const DEFAULT_OPTIONS = {
+const DEFAULT_OPTIONS = {
   edgeitems: 3,
   threshold: 1000,
   floatmode: "maxprec" as "fixed" | "unique" | "maxprec" | "maxprec_equal",

@@ -5,7 +5,7 @@ import { elementsOf } from "../core/casts.ts";
 import { scalarArray } from "../core/coerce.ts";
 import type { DataType } from "../core/dtypes.ts";
 import { allocate, axesOf, type NDArray, sizeOf } from "../core/ndarray.ts";
-import type { Element, Elements } from "../core/storage.ts";
+import { type Element, type Elements, isTyped } from "../core/storage.ts";
 import { insertAxis, moveAxis, transpose } from "../core/views.ts";
 import { isPauseDue, memoryOrder } from "../core/walk.ts";
 
@@ -17,9 +17,7 @@ function laneAt<Each extends Element>(
 ): Elements<Each> {
   if (length === elements.length) return elements;
   const [start, end] = [index * length, (index + 1) * length];
-  return Array.isArray(elements)
-    ? elements.slice(start, end)
-    : (elements as Elements<Each> & { subarray: Elements<Each>["slice"] }).subarray(start, end);
+  return isTyped(elements) ? elements.subarray(start, end) : elements.slice(start, end);
 }
 
 /** Folds the elements along `axes`, taken in the order that they have in memory, into one for each other position. */

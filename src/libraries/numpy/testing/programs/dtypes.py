@@ -65,4 +65,6 @@ np.arange(2) * Wrapper(), np.float32(2) * Wrapper()
 np.zeros(2, 3)
 np.isnan(None)
 np.sum(x for x in range(3))
+import enum; Level = enum.IntEnum("Level", "LOW HIGH")
+np.int64(1) == Level.LOW, np.arange(3)[Level.HIGH], np.int8([1]) + Level.LOW
 """)

@@ -49,4 +49,6 @@ np.testing.assert_(False, "no")
 np.testing.assert_raises(ValueError, int, "x")
 with np.testing.assert_raises(IndexError): np.arange(2)[5]
 with np.testing.assert_raises(IndexError): pass
+np.testing.assert_allclose([nan, 1], [1, 1])
+np.testing.assert_equal({"k": [1, 2]}, {"k": [1, 3]})
 """)

@@ -43,4 +43,6 @@ np.apply_along_axis(np.sum, 0, m), np.apply_along_axis(lambda r, k: r[:k], 1, m,
 np.vectorize(lambda p, q: p if p > q else q / 2)(a, 2), np.vectorize(str)(a * 5), np.vectorize(divmod)(a, 4), np.vectorize(abs, otypes=[float])([-1]), np.vectorize(abs)(-2)
 np.piecewise(a * 1.0, [a < 2, a > 3], [-1, lambda v: v * 2, 7])
 np.lib.stride_tricks.as_strided(a, (3, 2), (16, 8))
+many = np.random.default_rng(0).normal(size=100_000); many[::9999] = nan
+np.sort(many)[[0, 50_000, -12, -11]], np.argsort(many, kind="stable")[[0, 77_777, -1]], np.sort((many[1:9000] * 100).astype(int))[::3000]
 """)

@@ -37,4 +37,8 @@ g.multivariate_normal([0, 0], [[1, 2], [2, 1]]).shape
 bits = lambda values: np.bitwise_xor.reduce(values.view(np.uint64))
 z = r.default_rng(0).standard_normal(20000); e = r.default_rng(0).standard_exponential(20000)
 bits(z[abs(z) < 3.6]), bits(e[e < 7.6]), z[abs(z) >= 3.6], e[e >= 7.6]
+import copy; twin = copy.deepcopy(g)
+g.random() == twin.random(), g.integers(99) == twin.integers(99)
+from numpy import *
+linalg.norm(ones(4)), random.default_rng(0).random()
 """)
