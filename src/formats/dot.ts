@@ -1,5 +1,5 @@
 import { isPausePoint, type NodeId } from "#ir/graph.ts";
-import { receive } from "#ir/ops/messages.ts";
+
 import type { Placement } from "#ir/placement.ts";
 import type { Task } from "#ir/task.ts";
 import { Chart } from "#layout/chart.ts";
@@ -42,7 +42,7 @@ export function* toDot(subject: Subject, level: Level): Task<string> {
 }
 
 function edgeStyle(chart: Chart, operand: NodeId, node: NodeId): string {
-  if (chart.graph.op(node) !== receive || chart.home(node) !== operand) {
+  if (chart.arrival[operand] !== node) {
     return EDGE_STYLES[SECRECIES[chart.secrecy[operand]]];
   }
   const message = messagesOf(chart, [operand]);

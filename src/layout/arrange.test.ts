@@ -244,3 +244,13 @@ test("chains that must share a narrow lane stand one after the other", () => {
   const { wires } = sceneOf({ ...t, name: "chains" }, "logical", "ops", {}, 360);
   expect(wires.map(({ source, target }) => target.row - source.row)).toEqual([1, 1, 1, 1]);
 });
+
+test("a graph that came as host ops has a logical level too, with its messages as wires", () => {
+  const { priced, hosts } = dotProduct();
+  const graph = priced.physical;
+  const spans = Array.from({ length: graph.size }, (_, start) => ({ source: "file", start, end: start + 1 }));
+  const scene = sceneOf({ name: "imported", graph, spans, hosts }, "logical", "all");
+  expect(problemsOf(scene)).toEqual([]);
+  const crossing = scene.wires.filter(({ source, target }) => source.firstLane !== target.firstLane);
+  expect(crossing).toHaveLength(finish(totalCost(priced, hosts)).messages);
+});

@@ -15,7 +15,7 @@ export class Chart {
   secrecy: Uint8Array = new Uint8Array();
   /** The leftmost lane of each node's placement. */
   readonly lane: Int32Array;
-  /** The receive of each send, and 0 for any other node. */
+  /** On the physical level, the receive of each send, and 0 for any other node. */
   readonly arrival: Int32Array;
   private readonly lanes = new Map<Placement, number[]>();
   private readonly byOrigin: Int32Array;
@@ -41,7 +41,7 @@ export class Chart {
     for (let node = 0; node < graph.size; node++) {
       if (isPausePoint(node)) yield;
       chart.lane[node] = chart.lanesOf(graph.placement(node))[0];
-      if (graph.op(node) === receive) chart.arrival[graph.operand(node, 0)] = node;
+      if (chart.home(node) !== node) chart.arrival[chart.home(node)] = node;
       originStarts[chart.origin(node) + 1]++;
     }
     for (let origin = 1; origin < originStarts.length; origin++)
@@ -66,7 +66,7 @@ export class Chart {
 
   /** A message is drawn as one thing, so a receive goes wherever its send does. */
   home(node: NodeId): NodeId {
-    return this.graph.op(node) === receive ? this.graph.operand(node, 0) : node;
+    return this.priced && this.graph.op(node) === receive ? this.graph.operand(node, 0) : node;
   }
 
   origin(node: NodeId): NodeId {

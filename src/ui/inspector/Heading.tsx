@@ -68,7 +68,15 @@ function Totals({ evaluation: { cost, maxError, logicalOps } }: TabProps): React
           <li
             title={`The payload of ${formatCount(cost.messages)} ${plural(cost.messages, "message")}, set-up included`}
           >
-            <b>{formatBytes(cost.bytes)}</b> sent
+            {Number.isNaN(cost.bytes) ? (
+              <>
+                bytes depend on <b>{cost.dependsOn.join(", ") || "the data"}</b>
+              </>
+            ) : (
+              <>
+                <b>{formatBytes(cost.bytes)}</b> sent
+              </>
+            )}
           </li>
         </>
       ) : (
