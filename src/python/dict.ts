@@ -1,5 +1,6 @@
 import { stringOf } from "./convert.ts";
 import { hashOf, hashToInt } from "./hash.ts";
+import { checkItems } from "./limits.ts";
 import { equals } from "./operators.ts";
 import { immediately } from "./run.ts";
 import { dictType, type Namespace, PyObject, type Value } from "./values.ts";
@@ -38,6 +39,7 @@ export class PyDict extends PyObject {
   set(key: Value, value: Value): void {
     this.order = undefined;
     this.entries.set(this.isDirect(key) ? key : (this.storedKey(key, true) as Value), value);
+    checkItems(this.entries.size);
   }
 
   /** Removes a key, and returns the value that it had. */

@@ -90,6 +90,15 @@ print(shop.VAT, shop.till.sums.gross(1), NAME)`;
     expect((await runPython(text, { files })).stdout).toBe("20 41 extra\n");
   });
 
+  test("are imported in the encoding that they declare, and never misread", async () => {
+    const saved = (header) => filesOf({ "menu.py": Buffer.from(`${header}\nDRINK = "café"`, "latin1") });
+    const text = "import menu\nprint(menu.DRINK)";
+    expect((await runPython(text, { files: saved("# coding: latin-1") })).stdout).toBe("café\n");
+    expect((await runPython(text, { files: saved("") })).diagnostic?.message).toBe(
+      "SyntaxError: Cannot import menu.py. Line 2 is not valid UTF-8. Save the file as UTF-8.",
+    );
+  });
+
   test("are written only to the run's overlay", async () => {
     const python = new Interpreter({ files });
     const text = "open('data.txt', 'a').write('three')\nopen('/notebook/shop/../data.txt').read()";

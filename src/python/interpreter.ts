@@ -75,7 +75,7 @@ export class Interpreter implements Run {
     return this.perform(this.runCell(source));
   }
 
-  /** Runs a native task, such as `repr(value)` or `call(f)`, as a part of this program. */
+  /** Runs a native task, such as `repr(value)` or `call(f)`, as a part of this program. Let each end before the next. */
   *perform<Result>(task: Task<Result>): Task<Completion<Result>> {
     try {
       return yield* this.whileActive(this.machine.drive(this.catchExceptions(task)));

@@ -2,6 +2,7 @@ import type { Task } from "#ir/task.ts";
 import { callMethod, invokeSpecial } from "./calls.ts";
 import { PyDict } from "./dict.ts";
 import { type ExceptionName, isRaised, typeError } from "./errors.ts";
+import { PyIterator, type Step } from "./iterator.ts";
 import { checkItems } from "./limits.ts";
 import { getItem } from "./operators.ts";
 import { andThen, isTask, type Outcome, settle } from "./outcome.ts";
@@ -10,7 +11,6 @@ import {
   builtinType,
   listType,
   PyList,
-  PyObject,
   PyRange,
   PyTuple,
   tupleType,
@@ -21,12 +21,7 @@ import {
 
 export const iteratorType = builtinType("iterator");
 
-/** An iterator's next item, or `undefined` at its end. */
-export type Step = Outcome<Value | undefined>;
-
-export abstract class PyIterator extends PyObject {
-  abstract next(): Step;
-}
+export { PyIterator, type Step };
 
 export class NativeIterator extends PyIterator {
   constructor(

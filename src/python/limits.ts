@@ -3,7 +3,7 @@ import { LimitError } from "#ir/diagnostic.ts";
 /** A step is one turn of a loop, one call, or one item that a built-in takes from an iterator. */
 export const DEFAULT_MAX_STEPS = 1_000_000_000;
 export const DEFAULT_MAX_OUTPUT = 50_000_000;
-export const MAX_ITEMS = 30_000_000;
+export const MAX_ITEMS = 16_000_000;
 export const MAX_CHARACTERS = 250_000_000;
 export const MAX_INT_BITS = 16_000_000;
 /** How far `sys.setrecursionlimit` can raise the limit. */

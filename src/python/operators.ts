@@ -41,7 +41,7 @@ export const BINARY_OPERATORS = {
   "^": "xor",
   "divmod()": "divmod",
 } as const;
-export const UNARY_OPERATORS = { "-": "__neg__", "+": "__pos__", "~": "__invert__" } as const;
+const UNARY_OPERATORS = { "-": "__neg__", "+": "__pos__", "~": "__invert__" } as const;
 /** Each comparison with its special method and that method's reflection. */
 export const COMPARISONS = {
   "==": ["__eq__", "__eq__"],

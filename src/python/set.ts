@@ -50,7 +50,7 @@ export class PySet extends PyObject {
     const slot = this.table[index];
     if (slot) return;
     this.table[index] = { key, hash };
-    this.size++;
+    checkItems(++this.size);
     if (slot === undefined && ++this.filled * 5 >= (this.table.length - 1) * 3) {
       this.resize(this.size * (this.size > 50_000 ? 2 : 4));
     }
@@ -118,7 +118,6 @@ export class PySet extends PyObject {
   }
 
   private resize(atLeast: number): void {
-    checkItems(this.size * 3);
     let length = 8;
     while (length <= atLeast) length *= 2;
     const old = this.table;

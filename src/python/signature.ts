@@ -6,7 +6,7 @@ export type ParameterKind =
   "positional-only" | "positional-or-keyword" | "var-positional" | "keyword-only" | "var-keyword";
 
 /** A default for each parameter that has one. A native's `name=?` is present but `undefined`. */
-export type Defaults = ReadonlyMap<string, Value | undefined>;
+type Defaults = ReadonlyMap<string, Value | undefined>;
 
 /** A function's parameters in the order written, which is also the order of their slots. */
 export class Signature {

@@ -1,6 +1,6 @@
 import type { Task } from "#ir/task.ts";
 import { exceptionTypes, isRaised, PyException, pyError, typeError, valueError } from "../errors.ts";
-import { PyIterator, type Step } from "../iteration.ts";
+import { PyIterator, type Step } from "../iterator.ts";
 import { settle } from "../outcome.ts";
 import { currentRun, currentSpan } from "../run.ts";
 import { builtinType, type Value } from "../values.ts";

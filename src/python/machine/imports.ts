@@ -1,3 +1,5 @@
+import { NotebookError } from "#formats/notebook.ts";
+import { decode } from "#formats/notebook-file.ts";
 import { type Task, wait } from "#ir/task.ts";
 import { attributeNames, findAttribute, getAttribute } from "../attributes.ts";
 import { callMethod } from "../calls.ts";
@@ -103,7 +105,13 @@ function fillFromFile(
 ): Task<Value> {
   module.attributes.set("__file__", path);
   if (folder !== undefined) markPackage(module, folder);
-  return runSource({ id: currentRun().files.key(path), text: new TextDecoder().decode(data) }, module);
+  const id = currentRun().files.key(path);
+  try {
+    return runSource({ id, text: decode(data) }, module);
+  } catch (error) {
+    if (error instanceof NotebookError) throw pyError("SyntaxError", `Cannot import ${id}. ${error.message}`);
+    throw error;
+  }
 }
 
 /** Definitions that have been fetched, so that later runs import them without waiting. */

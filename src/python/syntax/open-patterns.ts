@@ -1,4 +1,6 @@
-import { Lexer, type Token, TokenType } from "py-ast";
+import { Lexer, TokenType } from "py-ast";
+
+type Token = ReturnType<Lexer["tokenize"]>[number];
 
 const BEFORE_STATEMENT = [TokenType.NEWLINE, TokenType.INDENT, TokenType.DEDENT, TokenType.COMMENT];
 

@@ -83,7 +83,10 @@ export function parseSource(source: Source): Module {
   const positions = new Positions(source.text);
   let tree: Module;
   try {
-    const text = source.text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+    const text = source.text
+      .replace(/^\ufeff/, "")
+      .replace(/\r\n?/g, "\n")
+      .replace(/^\f$/gm, "");
     const inText = /^[ \t]+case /m.test(text) ? new Positions(text) : undefined;
     tree = parse(inText ? bracketOpenPatterns(text, (line, column) => inText.offset(line, column)) : text);
   } catch (error) {
