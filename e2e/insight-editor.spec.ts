@@ -1,25 +1,38 @@
 // What the editor shows of a run, and its help with the libraries.
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import { PRODUCT } from "#engine/insight/testing/scripts.ts";
 import { cell, editCell, expect, openProgram, test } from "./support/page.ts";
 
 const line = (page: Page, text: string) => cell(page).locator(".view-line", { hasText: text });
+const costOf = (page: Page, number: number) => cell(page).locator(`.line-cost[data-line="${number}"]`);
 
 test("lines carry their cost, blocks their colour and, on request, expressions their type", async ({
   page,
 }) => {
   await openProgram(page, PRODUCT);
-  await expect(line(page, "z = x * y").locator(".line-cost")).toHaveText(/\d\srd\s·\s\d+\sB/);
-  await expect(line(page, "x = pm.cast").locator(".line-cost")).toHaveCount(0);
+  await expect(costOf(page, 14)).toHaveText(/\d rd · \d+ B/);
+  await expect(costOf(page, 10)).toHaveCount(0);
   await expect(cell(page).locator(".with-host-0")).toHaveCount(2);
   await expect(cell(page).locator(".with-replicated")).toHaveCount(3);
   await page.getByRole("button", { name: "Show types and placements inline" }).click();
   await expect(line(page, "z = x * y")).toContainText(/fixed\(14,\s23\)\[2\]\s@rep/);
 });
 
+test("a click beside a cost puts the caret at the end of its line, and the cost follows the line", async ({
+  page,
+}) => {
+  await openProgram(page, PRODUCT);
+  await expect(costOf(page, 15)).toBeVisible();
+  await line(page, "z = x * y").click({ position: { x: 400, y: 8 } });
+  await page.keyboard.type(" + x\n");
+  await expect(line(page, "z = x * y + x")).toBeVisible();
+  const middleOf = async (target: Locator) => target.boundingBox().then(({ y, height }) => y + height / 2);
+  expect(await middleOf(costOf(page, 16))).toBeCloseTo(await middleOf(line(page, "w = z * z")), 0);
+});
+
 test("a hover gives type, placement and cost, with names as text", async ({ page }) => {
   await openProgram(page, PRODUCT.replace('"rep"', '"[r](https://example.com) <img src=x>"'));
-  await expect(line(page, "z = x * y").locator(".line-cost")).toBeVisible();
+  await expect(costOf(page, 14)).toBeVisible();
   const hover = page.locator(".monaco-hover:visible");
   await line(page, "z = x * y").hover({ position: { x: 108, y: 8 } });
   await expect(hover).toContainText("fixed(14, 23)[2] from mul");

@@ -10,8 +10,8 @@ export interface ReplayLimits {
   readonly spacing: number;
 }
 
-/** The spacing is some 10 to 20 ms of simulation. */
-const LIMITS: ReplayLimits = { maxBytes: 256 * 2 ** 20, spacing: 16 * 2 ** 20 };
+/** The spacing is some 5 to 10 ms of simulation. */
+const LIMITS: ReplayLimits = { maxBytes: 256 * 2 ** 20, spacing: 8 * 2 ** 20 };
 
 function bytesOf({ contents: { nodes, lengths, bytes } }: Checkpoint): number {
   return nodes.byteLength + lengths.byteLength + bytes.length;

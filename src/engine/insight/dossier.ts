@@ -1,3 +1,4 @@
+import { bisectLeft } from "d3-array";
 import { costBy, type GroupCost, type Priced } from "#analyse/cost.ts";
 import type { NodeId } from "#ir/graph.ts";
 import type { Task } from "#ir/task.ts";
@@ -13,6 +14,10 @@ import { findSites, type Site } from "./sites.ts";
 
 /** The selection and the host through whose eyes the views are seen. */
 export type Attention = Pick<Focus, "selection" | "viewer">;
+
+export function isAmong(sorted: ArrayLike<NodeId>, node: NodeId): boolean {
+  return sorted[bisectLeft(sorted, node)] === node;
+}
 
 /** What the Run, Cost, Privacy and Text tabs and the editor have worked out about an evaluation. */
 export class Dossier {

@@ -5,7 +5,7 @@ import { HEADER, PRODUCT } from "./testing/scripts.ts";
 it("tells only the receiver of a result that it learns anything", async () => {
   const { id, insight } = await inspect(PRODUCT);
   const { hosts } = await insight.knowledge(id, null);
-  expect(hosts.map(({ inputs }) => inputs.map(({ name }) => name))).toEqual([["input x"], ["load y"], []]);
+  expect(hosts.map(({ inputs }) => inputs.map(({ name }) => name))).toEqual([["x"], ["load y"], []]);
   expect(hosts.map(({ learns }) => learns)).toMatchObject([
     [],
     [],
@@ -19,9 +19,7 @@ def careless(x: pm.Argument(alice, dtype=pm.float64, shape=(2,))):
     with bob:
         return x + x
 `);
-  expect((await insight.knowledge(id, null)).hosts[1].learns).toMatchObject([
-    { name: "input x", how: "clear" },
-  ]);
+  expect((await insight.knowledge(id, null)).hosts[1].learns).toMatchObject([{ name: "x", how: "clear" }]);
   expect(await insight.inbox(id, "bob", null, ALL)).toMatchObject([
     { from: "alice", protection: "clear", mask: undefined },
   ]);

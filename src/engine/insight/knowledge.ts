@@ -1,5 +1,5 @@
 // What each host learns, and what hides the rest from it.
-import { groups, rollups } from "d3-array";
+import { groups } from "d3-array";
 import { messageTraffic } from "#analyse/cost.ts";
 import { rootKey } from "#analyse/pads.ts";
 import { type Disclosure, type Privacy, VERDICT } from "#analyse/privacy.ts";
@@ -10,7 +10,7 @@ import type { Task } from "#ir/task.ts";
 import { formatType } from "#ir/type.ts";
 import type { Selection } from "#layout/selection.ts";
 import type { Compiled } from "#pipeline/evaluation.ts";
-import type { Dossier } from "./dossier.ts";
+import { type Dossier, isAmong } from "./dossier.ts";
 import type { Line } from "./lines.ts";
 import { formatPayload, listOf, roleOf } from "./phrases.ts";
 import type { Stretch } from "./timeline.ts";
@@ -84,15 +84,27 @@ function protectionOf(dossier: Dossier, node: NodeId): Protection {
   return purpose === "dealt" || privacyOf(dossier).pads.has(node) ? "masked" : purpose;
 }
 
-/** By host, the sends to it, in the order in which they run. */
-function inboxesOf(dossier: Dossier): Task<Map<string, NodeId[]>> {
+interface Inbox {
+  /** In the order in which they run. */
+  readonly sends: NodeId[];
+  readonly counts: Map<Protection, number>;
+}
+
+/** By host. */
+function inboxesOf(dossier: Dossier): Task<Map<string, Inbox>> {
   const { physical } = dossier.priced;
   return dossier.remember("inboxes", [], function* () {
-    const inboxes = new Map(dossier.traced.hosts.map((host) => [host, [] as NodeId[]]));
+    const inboxes = new Map(
+      dossier.traced.hosts.map((host): [string, Inbox] => [host, { sends: [], counts: new Map() }]),
+    );
     for (let node = 0; node < physical.size; node++) {
       if (isPausePoint(node)) yield;
       const message = physical.match(node, send);
-      if (message) inboxes.get(message.to)?.push(node);
+      if (!message) continue;
+      const { sends, counts } = inboxes.get(message.to) as Inbox;
+      const protection = protectionOf(dossier, node);
+      sends.push(node);
+      counts.set(protection, (counts.get(protection) ?? 0) + 1);
     }
     return inboxes;
   });
@@ -113,10 +125,12 @@ function keyHoldersOf(dossier: Dossier): Task<Map<NodeId, Set<string>>> {
   });
 }
 
-function* selectedSends(dossier: Dossier, selection: Selection | null): Task<Set<NodeId>> {
-  const chart = yield* dossier.chart("physical");
+/** Whether a send, or its receive, is selected. */
+function* messageSelector(dossier: Dossier, selection: Selection | null): Task<(sent: NodeId) => boolean> {
+  if (!selection) return () => false;
+  const { arrival } = yield* dossier.chart("physical");
   const nodes = yield* dossier.selectedNodes(selection);
-  return new Set(chart.sendsAmong(nodes.map((node) => chart.home(node))));
+  return (sent) => isAmong(nodes, sent) || isAmong(nodes, arrival[sent]);
 }
 
 export function* knowledgeOf(dossier: Dossier, selection: Selection | null): Task<Knowledge> {
@@ -124,7 +138,7 @@ export function* knowledgeOf(dossier: Dossier, selection: Selection | null): Tas
   const privacy = privacyOf(dossier);
   const [lines, sites] = [yield* dossier.lines(), yield* dossier.sites()];
   const selected = new Set(yield* dossier.selectedOrigins(selection));
-  const chosen = yield* selectedSends(dossier, selection);
+  const isChosen = yield* messageSelector(dossier, selection);
   const inboxes = yield* inboxesOf(dossier);
 
   const known = (origins: readonly NodeId[]): Known[] =>
@@ -154,18 +168,14 @@ export function* knowledgeOf(dossier: Dossier, selection: Selection | null): Tas
     widthsFollowData: dossier.evaluation.compiled?.width === "full",
     constants: known(privacy.constants),
     hosts: hosts.map((name) => {
-      const inbox = inboxes.get(name) as NodeId[];
-      const first = inbox.findIndex((node) => chosen.has(node));
+      const { sends, counts } = inboxes.get(name) as Inbox;
+      const first = sends.findIndex(isChosen);
       return {
         name,
         inputs: known(privacy.inputs.get(name) ?? []),
         learns: learnt(name),
-        receives: rollups(
-          inbox,
-          ({ length }) => length,
-          (node) => protectionOf(dossier, node),
-        ),
-        messages: inbox.length,
+        receives: [...counts],
+        messages: sends.length,
         selectedMessage: first < 0 ? undefined : first,
       };
     }),
@@ -181,9 +191,9 @@ export function* inboxOf(
   const { priced, traced } = dossier;
   const { physical, rounds } = priced;
   const lines = yield* dossier.lines();
-  const chosen = yield* selectedSends(dossier, selection);
+  const isChosen = yield* messageSelector(dossier, selection);
   const keyHolders = yield* keyHoldersOf(dossier);
-  const inbox = (yield* inboxesOf(dossier)).get(host) ?? [];
+  const inbox = (yield* inboxesOf(dossier)).get(host)?.sends ?? [];
   return inbox.slice(from, to).map((node, offset) => {
     const pad = privacyOf(dossier).pads.get(node);
     const protection = protectionOf(dossier, node);
@@ -202,7 +212,7 @@ export function* inboxOf(
         pad === undefined
           ? UNMASKED[protection]
           : `known only to ${listOf(traced.hosts.filter((name) => holders?.has(name)))}`,
-      isSelected: chosen.has(node),
+      isSelected: isChosen(node),
     };
   });
 }

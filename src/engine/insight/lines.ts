@@ -1,6 +1,7 @@
 import { bisectRight } from "d3-array";
 import type { Span } from "#ir/diagnostic.ts";
 import { isPausePoint, type NodeId } from "#ir/graph.ts";
+import { input, output } from "#ir/ops/storage.ts";
 import type { Task } from "#ir/task.ts";
 import { nodeLabel, shorten } from "#layout/words.ts";
 import type { Traced } from "#pipeline/evaluation.ts";
@@ -58,16 +59,17 @@ export class Lines {
     return this.byOrigin[origin];
   }
 
-  /** What the user calls a value: the variable that it is assigned to, or else its op and storage key. */
+  /** What the user calls a value: its argument or the variable that it is assigned to, or else its op and storage key. */
   nameOf(origin: NodeId): string {
     const { graph, spans } = this.traced;
     const { source, start, end } = spans[origin];
     const text = this.sources.get(source) ?? "";
     REST_OF_STATEMENT.lastIndex = end;
-    const isWhole = graph.op(origin).name !== "output" && REST_OF_STATEMENT.test(text);
+    const isWhole = graph.op(origin) !== output && REST_OF_STATEMENT.test(text);
     const variable = isWhole ? ASSIGNMENT.exec(text.slice(this.at(origin).start, start))?.[1] : undefined;
+    const argument = graph.match(origin, input)?.name;
     const key = graph.signature(origin).operandTypes.find((type) => type.kind === "string")?.text;
-    return variable ?? `${nodeLabel(graph, origin).title}${key ? ` ${key}` : ""}`;
+    return argument ?? variable ?? `${nodeLabel(graph, origin).title}${key ? ` ${key}` : ""}`;
   }
 
   /** For sorting: as the text reads, with cells and files in the order in which they first ran. */

@@ -1,5 +1,5 @@
 // The graph after a pass, as lines of text.
-import { bisectLeft, range } from "d3-array";
+import { range } from "d3-array";
 import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { send } from "#ir/ops/messages.ts";
 import { formatNode } from "#ir/print.ts";
@@ -10,7 +10,7 @@ import type { Selection } from "#layout/selection.ts";
 import { shorten } from "#layout/words.ts";
 import type { Stage } from "#pipeline/evaluation.ts";
 import { CHANGES, type Change, type Diff, diffGraphs, NONE } from "./diff.ts";
-import type { Attention, Dossier } from "./dossier.ts";
+import { type Attention, type Dossier, isAmong } from "./dossier.ts";
 import type { Line } from "./lines.ts";
 import type { Stretch } from "./timeline.ts";
 
@@ -190,7 +190,7 @@ export class Listing {
       : (selection?.kind === "ops" && selection.steps) || [];
     return (row) => {
       const { graph, node } = this.at(row);
-      if (this.isFinal(graph)) return nodes[bisectLeft(nodes, node)] === node;
+      if (this.isFinal(graph)) return isAmong(nodes, node);
       if (!origins.has(graph.origin(node))) return false;
       const chain = graph.step(node).chain();
       const isLogical =

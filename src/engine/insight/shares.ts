@@ -64,6 +64,14 @@ function indicesIn({ tensor: { shape } }: Shown, element: number): number[] {
   return indicesOf(shape, element < elementCount(shape) ? element : 0);
 }
 
+/** The host that sent a part has it too, even where it keeps no copy for later. */
+function withSenders({ graph, hostOf }: Schedule, nodes: readonly NodeId[]): NodeId[] {
+  const sent = nodes
+    .filter((node) => graph.op(node) === receive)
+    .map((node) => graph.operand(graph.operand(node, 0), 0));
+  return [...new Map([...sent, ...nodes].map((node) => [hostOf[node], node])).values()];
+}
+
 class Composer {
   constructor(
     private readonly dossier: Dossier,
@@ -87,7 +95,8 @@ class Composer {
     const value = yield* this.piece("value", holders, whole, { kind: "whole", origin });
 
     const parts: Piece[] = [];
-    for (const { name, nodes, isZero } of secret?.parts ?? []) {
+    for (const { name, nodes: kept, isZero } of secret?.parts ?? []) {
+      const nodes = withSenders(schedule, kept);
       const node = Math.min(...nodes);
       const reference = { kind: "node", node, bits: secret?.width } as const;
       if (isZero) parts.push({ name, holders: [], absence: "zero" });

@@ -1,5 +1,5 @@
 // Where a run stands, in words, and how to move through it.
-import { bisectLeft } from "d3-array";
+
 import { messageTraffic } from "#analyse/cost.ts";
 import { isPausePoint, type NodeId } from "#ir/graph.ts";
 import { has } from "#ir/op.ts";
@@ -9,7 +9,7 @@ import { stepCaption } from "#layout/glossary.ts";
 import type { Selection } from "#layout/selection.ts";
 import { counted, nodeLabel } from "#layout/words.ts";
 import { type Activity, type Faults, Schedule } from "#simulate/schedule.ts";
-import type { Dossier } from "./dossier.ts";
+import { type Dossier, isAmong } from "./dossier.ts";
 import type { Line } from "./lines.ts";
 import { formatPayload, roleOf } from "./phrases.ts";
 import { rowCountOf, rowOf } from "./timeline.ts";
@@ -174,7 +174,7 @@ export function* standingAt(dossier: Dossier, moment: Moment, selection: Selecti
   const position = positionOf(schedule, moment);
   const node = schedule.latest(position);
   const selected = yield* dossier.selectedNodes(selection);
-  const firstSend = selected.find((each) => sends[bisectLeft(sends, each)] === each);
+  const firstSend = selected.find((each) => isAmong(sends, each));
   const caption = node === undefined ? "" : stepCaption(graph.step(node).name);
   return {
     position,

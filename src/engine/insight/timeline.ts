@@ -6,7 +6,7 @@ import type { NodeId } from "#ir/graph.ts";
 import { type Purpose, send } from "#ir/ops/messages.ts";
 import type { Task } from "#ir/task.ts";
 import type { Schedule } from "#simulate/schedule.ts";
-import type { Attention, Dossier } from "./dossier.ts";
+import { type Attention, type Dossier, isAmong } from "./dossier.ts";
 import type { Line } from "./lines.ts";
 import { formatDuration, formatPayload, PURPOSE_NAMES, roleOf } from "./phrases.ts";
 
@@ -62,10 +62,6 @@ export function rowOf(schedule: Schedule, node: NodeId): number {
   return roundsOver + 1 + bisectLeft(schedule.sends, node);
 }
 
-function holds(sorted: ArrayLike<NodeId>, node: NodeId): boolean {
-  return sorted[bisectLeft(sorted, node)] === node;
-}
-
 function stateOf(schedule: Schedule, sent: NodeId, position: number): MessageRow["state"] {
   if (schedule.isBlocked[sent]) return "never sent";
   if (schedule.faults.dropped.includes(sent)) return "dropped";
@@ -116,9 +112,9 @@ export function* timelineRows(
       line: lines.at(graph.origin(node)),
       state: stateOf(schedule, node, position),
       isSetup: rounds.isSetup[node] === 1,
-      isSelected: holds(selected, node) || holds(selected, received),
+      isSelected: isAmong(selected, node) || isAmong(selected, received),
       arrival: formatDuration(timing.ends[received]),
-      isCritical: holds(timing.criticalPath, node),
+      isCritical: isAmong(timing.criticalPath, node),
     };
   }
 

@@ -33,6 +33,11 @@ export function Switch<Value extends string>({
   );
 }
 
+/** It shows only if the wait is long. */
+export function Waiting({ children = "Working it out…" }: { readonly children?: string }): ReactNode {
+  return <p className="insight-note inspector-waiting">{children}</p>;
+}
+
 /** Sets `--host` for an element and all inside it. */
 export function hostStyle(position: number): CSSProperties {
   return { "--host": hostColour(position) } as CSSProperties;

@@ -9,7 +9,7 @@ import { useView } from "#ui/inspector/view-store.ts";
 import { useRun } from "#ui/run-store.ts";
 import { setSimulates } from "#ui/runner.ts";
 import { insight } from "#ui/worker-client.ts";
-import { Switch } from "../parts.tsx";
+import { Switch, Waiting } from "../parts.tsx";
 import { useStepper } from "../run/stepper.ts";
 import { Change } from "./Change.tsx";
 import { CostTableView } from "./CostTable.tsx";
@@ -35,7 +35,7 @@ export function CostTab({ evaluation }: TabProps): ReactNode {
   // biome-ignore lint/correctness/useExhaustiveDependencies: it ends the measuring of the evaluation that has gone.
   useEffect(() => () => void insight().leave("errors"), [id]);
   const sheet = useAnswer(id, () => insight().costs(id), [evaluation, measured]);
-  if (!sheet) return null;
+  if (!sheet) return <Waiting />;
 
   const tableOf = ({ tables }: CostSheet): CostSheet["tables"][number] =>
     tables.find((table) => table.by === by) ?? tables[0];

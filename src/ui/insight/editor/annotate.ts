@@ -9,6 +9,7 @@ import { hostColour } from "#ui/inspector/hosts.ts";
 import { shownEvaluation, useView } from "#ui/inspector/view-store.ts";
 import { useRun } from "#ui/run-store.ts";
 import { insight } from "#ui/worker-client.ts";
+import { afterLine, CostGutter } from "./cost-gutter.ts";
 import { useHints } from "./hints-store.ts";
 
 type Model = monaco.editor.ITextModel;
@@ -16,8 +17,6 @@ type Decoration = monaco.editor.IModelDeltaDecoration;
 
 /** A notebook that runs many computations annotates the one that is shown and the latest of these many others. */
 const MAX_OTHERS = 12;
-const HEAT_LEVELS = 4;
-const { None } = monaco.editor.InjectedTextCursorStops;
 
 const notes = new WeakMap<Model, { readonly version: number; readonly all: readonly Annotations[] }>();
 
@@ -46,18 +45,6 @@ function firstByKey<Item>(items: readonly Item[], keyOf: (item: Item) => number)
   return [...new Map(items.toReversed().map((item) => [keyOf(item), item])).values()];
 }
 
-function afterLine(model: Model, line: number, content: string, inlineClassName: string): Decoration {
-  const column = model.getLineMaxColumn(line);
-  // No line may wrap in the middle of it.
-  const after = {
-    content: content.replaceAll(" ", "\u00a0"),
-    inlineClassName,
-    inlineClassNameAffectsLetterSpacing: true,
-    cursorStops: None,
-  };
-  return { range: new monaco.Range(line, column, line, column), options: { after, showIfCollapsed: true } };
-}
-
 /** Each line takes the colour of the innermost block around it. */
 function blockDecorations(blocks: readonly Block[]): Decoration[] {
   const tones = new Map<number, string>();
@@ -84,38 +71,20 @@ function hintDecorations(model: Model, all: readonly Annotations[]): Decoration[
   );
 }
 
-function decorationsOf(model: Model, all: readonly Annotations[]): Decoration[] {
-  const costs = firstByKey(
-    all.flatMap((each) => each.costs),
-    ({ line }) => line,
-  );
-  return [
-    ...blockDecorations(
-      firstByKey(
-        all.flatMap((each) => each.blocks),
-        ({ firstLine }) => firstLine,
-      ),
-    ),
-    ...(useHints.getState().isOn ? hintDecorations(model, all) : []),
-    ...costs.map(({ line, text, weight }) =>
-      afterLine(
-        model,
-        line,
-        ` ${text} `,
-        `line-cost line-cost-${Math.round(Math.sqrt(weight) * (HEAT_LEVELS - 1))}`,
-      ),
-    ),
-  ];
-}
-
 /** While the text is ahead of the last run, the old decorations stay and move with it. */
 export const annotate: EditorFeature = ({ cell, model, editor }) => {
   const decorations = editor.createDecorationsCollection();
+  const gutter = new CostGutter(editor, model);
   let isLive = true;
 
   function draw(): void {
     const known = notes.get(model);
-    if (known?.version === model.getAlternativeVersionId()) decorations.set(decorationsOf(model, known.all));
+    if (known?.version !== model.getAlternativeVersionId()) return;
+    const { all } = known;
+    const [blocks, costs] = [all.flatMap((each) => each.blocks), all.flatMap((each) => each.costs)];
+    const hints = useHints.getState().isOn ? hintDecorations(model, all) : [];
+    decorations.set([...blockDecorations(firstByKey(blocks, ({ firstLine }) => firstLine)), ...hints]);
+    gutter.show(firstByKey(costs, ({ line }) => line));
   }
 
   function refresh(): void {

@@ -8,7 +8,7 @@ import type { TabProps } from "#ui/inspector/tabs.ts";
 import { select, useView } from "#ui/inspector/view-store.ts";
 import { IconButton } from "#ui/shell/IconButton.tsx";
 import { insight } from "#ui/worker-client.ts";
-import { HostName, hostStyle, placeName, useViewer } from "../parts.tsx";
+import { HostName, hostStyle, placeName, useViewer, Waiting } from "../parts.tsx";
 import { Inbox } from "./Inbox.tsx";
 
 const FIRST_LIMIT = 6;
@@ -19,7 +19,7 @@ export function PrivacyTab({ evaluation }: TabProps): ReactNode {
   const selection = useView((view) => view.selection);
   const knowledge = useAnswer(id, () => insight().knowledge(id, selection), [evaluation, selection]);
   const viewer = useViewer(evaluation.hosts);
-  if (!knowledge) return null;
+  if (!knowledge) return <Waiting />;
 
   const { proved, verdict, widthsFollowData, constants } = knowledge;
   const hosts = knowledge.hosts.map(({ name }) => name);

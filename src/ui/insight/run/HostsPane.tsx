@@ -4,7 +4,7 @@ import { useAnswer } from "#ui/inspector/ask.ts";
 import { formatCount } from "#ui/inspector/format.ts";
 import { select, useView } from "#ui/inspector/view-store.ts";
 import { insight } from "#ui/worker-client.ts";
-import { hostStyle, useViewer } from "../parts.tsx";
+import { hostStyle, useViewer, Waiting } from "../parts.tsx";
 import type { MomentProps } from "./RunTab.tsx";
 import { editScratch } from "./stepper.ts";
 
@@ -35,6 +35,7 @@ export function HostsPane({ evaluation, moment, children }: PropsWithChildren<Mo
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and so must take the keyboard. */}
       <div className="hosts" tabIndex={0} aria-busy={answer?.moment !== moment}>
+        {!answer && <Waiting>Replaying the run…</Waiting>}
         {answer?.contents.map(({ incoming, memory, storage }, host) => {
           const isHidden = viewer !== undefined && viewer !== host;
           const shared = {

@@ -6,7 +6,7 @@ import { useAnswer } from "#ui/inspector/ask.ts";
 import type { TabProps } from "#ui/inspector/tabs.ts";
 import { select, useView } from "#ui/inspector/view-store.ts";
 import { insight } from "#ui/worker-client.ts";
-import { Switch } from "../parts.tsx";
+import { Switch, Waiting } from "../parts.tsx";
 import { HostsPane } from "./HostsPane.tsx";
 import { mend, type Pane, useScratch, useStepper } from "./stepper.ts";
 import { TensorPane } from "./TensorPane.tsx";
@@ -45,7 +45,7 @@ export function RunTab({ evaluation }: TabProps): ReactNode {
   // biome-ignore lint/correctness/useExhaustiveDependencies: each evaluation has a simulation of its own to let go of.
   useEffect(() => () => void insight().leave("values"), [id]);
   useEffect(() => () => useStepper.setState({ isPlaying: false }), []);
-  if (!standing) return null;
+  if (!standing) return <Waiting />;
 
   const props = { evaluation, moment, standing };
   const View = VIEWS[pane];

@@ -8,7 +8,7 @@ import { select, useView } from "#ui/inspector/view-store.ts";
 import { useRun } from "#ui/run-store.ts";
 import { setSimulates } from "#ui/runner.ts";
 import { insight } from "#ui/worker-client.ts";
-import { hostStyle, LineNumber, useViewer } from "../parts.tsx";
+import { hostStyle, LineNumber, useViewer, Waiting } from "../parts.tsx";
 import { HeatCanvas } from "./HeatCanvas.tsx";
 import type { MomentProps } from "./RunTab.tsx";
 import { editScratch, setPosition, useStepper } from "./stepper.ts";
@@ -43,7 +43,7 @@ export function ValuesPane({ evaluation, moment, children }: PropsWithChildren<M
         )}
       </div>
       <div className="values" aria-busy={answer?.moment !== moment}>
-        {answer && !shares && <NotSimulated />}
+        {answer ? !shares && <NotSimulated /> : <Waiting>Replaying the run…</Waiting>}
         {equations.length > 0 && (
           <div className="values-grid" data-parts={hasParts}>
             {hasParts && <Heads />}
@@ -85,8 +85,9 @@ export function ValuesPane({ evaluation, moment, children }: PropsWithChildren<M
   );
 }
 
-export function NotSimulated(): ReactNode {
-  const { running, simulates } = useRun();
+function NotSimulated(): ReactNode {
+  const running = useRun((run) => run.running);
+  const simulates = useRun((run) => run.simulates);
   if (simulates)
     return (
       <p className="insight-note">

@@ -8,6 +8,7 @@ import type { Faults } from "#simulate/schedule.ts";
 import { findCell, useDocument } from "#ui/document/document-store.ts";
 import { reportUnlessReplaced } from "#ui/inspector/ask.ts";
 import { select, shownEvaluation, useView } from "#ui/inspector/view-store.ts";
+import { useRun } from "#ui/run-store.ts";
 import { insight } from "#ui/worker-client.ts";
 
 export type Pane = "values" | "hosts" | "time";
@@ -85,6 +86,13 @@ export function goTo(evaluation: EvaluationSummary, position: number, node: Node
 
 let lastMove: Promise<unknown> = Promise.resolve();
 
+// A worker that is lost never answers, and the next numbers its evaluations afresh.
+useRun.subscribe(({ lostWorkers }, previous) => {
+  if (lostWorkers === previous.lostWorkers) return;
+  lastMove = Promise.resolve();
+  useStepper.setState({ scratch: CLEAN });
+});
+
 /** Each move starts where the one before it ended, however fast they come. It gives `undefined` if it fails. */
 export function step(
   evaluation: EvaluationSummary,
@@ -106,8 +114,7 @@ export function step(
       return undefined;
     }
   });
-  // A worker that has been replaced never answers, and must not hold up the moves of the next.
-  lastMove = Promise.race([move, new Promise((resolve) => setTimeout(resolve, 1000))]);
+  lastMove = move;
   return move;
 }
 

@@ -9,7 +9,7 @@ import type { TabProps } from "#ui/inspector/tabs.ts";
 import { select, useView } from "#ui/inspector/view-store.ts";
 import { IconButton } from "#ui/shell/IconButton.tsx";
 import { insight } from "#ui/worker-client.ts";
-import { hostStyle, LineNumber, Switch } from "../parts.tsx";
+import { hostStyle, LineNumber, Switch, Waiting } from "../parts.tsx";
 import { type ListHandle, VirtualList } from "../VirtualList.tsx";
 
 const ROW_HEIGHT = 20;
@@ -36,7 +36,7 @@ export function TextTab({ evaluation }: TabProps): ReactNode {
   // biome-ignore lint/correctness/useExhaustiveDependencies: it ends the work on the evaluation that has gone.
   useEffect(() => () => void insight().leave("text"), [id]);
   const list = useRef<ListHandle>(null);
-  if (!answer) return null;
+  if (!answer) return <Waiting />;
 
   const { choice, outline } = answer;
   const isBusy = choice !== wanted || answer.evaluation !== evaluation;
