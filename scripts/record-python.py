@@ -6,6 +6,7 @@ Run it with CPython 3.12 after adding or changing a program in src/python/testin
 
 Given folders, it records the programs in those instead. A file that begins with an underscore is a helper, and is not run.
 """
+
 import builtins
 import importlib
 import json
@@ -48,14 +49,35 @@ CLASSES = {
     "string.Template": "string.Template",
     "unittest.TestCase": "unittest.TestCase",
 }
-BUILTIN_TYPES = int, float, complex, str, bytes, bytearray, list, tuple, dict, set, frozenset, range, slice, types.GeneratorType
+BUILTIN_TYPES = (
+    int,
+    float,
+    complex,
+    str,
+    bytes,
+    bytearray,
+    list,
+    tuple,
+    dict,
+    set,
+    frozenset,
+    range,
+    slice,
+    types.GeneratorType,
+)
 
 
 def record_programs(folder):
     for program in sorted(folder.resolve().glob("[!_]*.py")):
         with tempfile.TemporaryDirectory() as scratch:
             environment = os.environ | {"PYTHONUTF8": "1", "COLUMNS": "80"}
-            output = subprocess.run([sys.executable, "-B", program], cwd=scratch, env=environment, check=True, stdout=subprocess.PIPE)
+            output = subprocess.run(
+                [sys.executable, "-B", program],
+                cwd=scratch,
+                env=environment,
+                check=True,
+                stdout=subprocess.PIPE,
+            )
         program.with_suffix(".out").write_bytes(output.stdout)
 
 
@@ -66,8 +88,13 @@ def public_names(owner):
 
 def record_names():
     registry = (ROOT / "modules" / "registry.ts").read_text()
-    modules = {path.stem for path in (ROOT / "modules" / "library").glob("*.py")} | set(re.findall(r"^  (\w+): async", registry, re.M))
-    names = {"": {name for name in sys.stdlib_module_names if not name.startswith("_")}, "builtins": public_names(builtins)}
+    modules = {path.stem for path in (ROOT / "modules" / "library").glob("*.py")} | set(
+        re.findall(r"^  (\w+): async", registry, re.M)
+    )
+    names = {
+        "": {name for name in sys.stdlib_module_names if not name.startswith("_")},
+        "builtins": public_names(builtins),
+    }
     for module in modules - THIRD_PARTY.keys():
         if not module.startswith("_"):
             names[module] = public_names(importlib.import_module(module))

@@ -30,22 +30,21 @@ export function* buildClass(body: PyFunction, given: PyList, keywords: PyDict): 
   }
   const named = keywords.delete("metaclass") ?? typeType;
   const metaclass = named instanceof PyType ? mostDerivedMetaclass(named, bases) : named;
-  if (metaclass instanceof PyType && metaclass.lookup("__prepare__")) throw unsupported("__prepare__");
+  const prepare = yield* findAttribute(metaclass, "__prepare__");
+  const prepared = prepare
+    ? yield* call(prepare, [body.name, new PyTuple(bases)], keywords.asKeywords())
+    : new PyDict();
+  if (!(prepared instanceof PyDict) || prepared.type.isMutable)
+    throw unsupported("A __prepare__ that gives no plain dict");
 
-  const namespace: Namespace = new Map([
-    ["__module__", body.globals.get("__name__") ?? null],
-    ["__qualname__", body.qualifiedName],
-  ]);
+  const namespace = prepared.entries as Namespace;
+  namespace.set("__module__", body.globals.get("__name__") ?? null).set("__qualname__", body.qualifiedName);
   if (body.code.doc !== null) namespace.set("__doc__", body.code.doc);
   const frame = Frame.of(body);
   frame.namespace = namespace;
   yield* settle(currentRun().machine.enter(frame.start() as Frame));
   if (written.items.some((base) => !(base instanceof PyType))) namespace.set("__orig_bases__", written);
-  return yield* call(
-    metaclass,
-    [body.name, new PyTuple(bases), new PyDict(namespace)],
-    keywords.asKeywords(),
-  );
+  return yield* call(metaclass, [body.name, new PyTuple(bases), prepared], keywords.asKeywords());
 }
 
 function mostDerivedMetaclass(metaclass: PyType, bases: readonly Value[]): PyType {

@@ -1,4 +1,5 @@
 """The classes of `collections` that wrap other containers."""
+
 from collections.abc import MutableMapping, MutableSequence
 
 
@@ -62,7 +63,9 @@ class UserDict(_Wrapper, MutableMapping):
         self.update(source, **entries)
 
     def __getitem__(self, key):
-        return self.__missing__(key) if key not in self.data and hasattr(self, "__missing__") else self.data[key]
+        return (
+            self.__missing__(key) if key not in self.data and hasattr(self, "__missing__") else self.data[key]
+        )
 
     def get(self, key, default=None):
         return self[key] if key in self else default

@@ -9,7 +9,9 @@ class ABCMeta(type):
         cls._registered = []
         inherited = [name for base in bases for name in getattr(base, "__abstractmethods__", ())]
         members = {name: getattr(cls, name, None) for name in inherited} | namespace
-        cls.__abstractmethods__ = frozenset([name for name, member in members.items() if getattr(member, "__isabstractmethod__", False)])
+        cls.__abstractmethods__ = frozenset(
+            [name for name, member in members.items() if getattr(member, "__isabstractmethod__", False)]
+        )
         return cls
 
     def register(cls, subclass):
@@ -23,7 +25,9 @@ class ABCMeta(type):
         verdict = cls.__subclasshook__(subclass) if hasattr(cls, "__subclasshook__") else NotImplemented
         if verdict is not NotImplemented:
             return verdict
-        return super().__subclasscheck__(subclass) or issubclass(subclass, (*cls._registered, *cls.__subclasses__()))
+        return super().__subclasscheck__(subclass) or issubclass(
+            subclass, (*cls._registered, *cls.__subclasses__())
+        )
 
 
 class ABC(metaclass=ABCMeta):

@@ -4,7 +4,9 @@ import logging
 FATAL, ERROR, WARNING, INFO, DEBUG = range(-3, 2)
 WARN = WARNING
 _logger = logging.getLogger("absl")
-debug, info, warning, warn, error, exception = (getattr(_logger, name) for name in "debug info warning warn error exception".split())
+debug, info, warning, warn, error, exception = (
+    getattr(_logger, name) for name in "debug info warning warn error exception".split()
+)
 
 
 def get_absl_logger():

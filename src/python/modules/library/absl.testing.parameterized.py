@@ -23,7 +23,9 @@ def _attach(cases):
 
 def _listed(cases):
     """The cases may be the arguments, or one iterable of them."""
-    is_wrapped = len(cases) == 1 and not isinstance(cases[0], (tuple, dict, str)) and hasattr(cases[0], "__iter__")
+    is_wrapped = (
+        len(cases) == 1 and not isinstance(cases[0], (tuple, dict, str)) and hasattr(cases[0], "__iter__")
+    )
     return list(cases[0] if is_wrapped else cases)
 
 
@@ -34,15 +36,24 @@ def parameters(*cases):
 def named_parameters(*cases):
     def split(case):
         if isinstance(case, dict):
-            return case["testcase_name"], {key: value for key, value in case.items() if key != "testcase_name"}
+            return case["testcase_name"], {
+                key: value for key, value in case.items() if key != "testcase_name"
+            }
         return case[0], case[1:]
 
-    return _attach([(name if name.startswith("_") else f"_{name}", rest) for name, rest in map(split, _listed(cases))])
+    return _attach(
+        [(name if name.startswith("_") else f"_{name}", rest) for name, rest in map(split, _listed(cases))]
+    )
 
 
 def product(*groups, **grid):
     axes = [*groups, *([{name: value} for value in values] for name, values in grid.items())]
-    return parameters([{name: value for part in parts for name, value in part.items()} for parts in itertools.product(*axes)])
+    return parameters(
+        [
+            {name: value for part in parts for name, value in part.items()}
+            for parts in itertools.product(*axes)
+        ]
+    )
 
 
 def _bind(method, case):

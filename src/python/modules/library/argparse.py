@@ -6,7 +6,16 @@ from _placemat import unsupported as _unsupported
 SUPPRESS = "==SUPPRESS=="
 OPTIONAL, ZERO_OR_MORE, ONE_OR_MORE, REMAINDER, PARSER = "?", "*", "+", "...", "A..."
 BooleanOptionalAction = "boolean_optional"
-_TAKE_NOTHING = "store_true", "store_false", "store_const", "append_const", "count", "help", "version", BooleanOptionalAction
+_TAKE_NOTHING = (
+    "store_true",
+    "store_false",
+    "store_const",
+    "append_const",
+    "count",
+    "help",
+    "version",
+    BooleanOptionalAction,
+)
 
 
 class Namespace(_SimpleNamespace):
@@ -38,10 +47,27 @@ def FileType(mode="r", encoding=None):
 
 
 class _Argument:
-    def __init__(self, *names, action="store", nargs=None, const=None, default=None, type=None, choices=None,
-                 required=False, help=None, metavar=None, dest=None, version=None):
+    def __init__(
+        self,
+        *names,
+        action="store",
+        nargs=None,
+        const=None,
+        default=None,
+        type=None,
+        choices=None,
+        required=False,
+        help=None,
+        metavar=None,
+        dest=None,
+        version=None,
+    ):
         if action not in (*_TAKE_NOTHING, "store", "append", "extend"):
-            raise ValueError(f'unknown action "{action}"') if isinstance(action, str) else _unsupported("A custom argparse action")
+            raise (
+                ValueError(f'unknown action "{action}"')
+                if isinstance(action, str)
+                else _unsupported("A custom argparse action")
+            )
         vars(self).update({name: value for name, value in locals().items() if name != "self"})
         self.option_strings = [name for name in names if name.startswith("-")]
         longest = next((name for name in names if name.startswith("--")), names[0])
@@ -49,7 +75,9 @@ class _Argument:
         self.required = required if self.option_strings else nargs not in ("?", "*", REMAINDER)
         self.nargs = 0 if action in _TAKE_NOTHING else nargs
         self.least = {None: 1, "+": 1, PARSER: 1, "?": 0, "*": 0, REMAINDER: 0}.get(self.nargs, self.nargs)
-        self.most = 1 if self.nargs in (None, "?") else self.nargs if isinstance(self.nargs, int) else sys.maxsize
+        self.most = (
+            1 if self.nargs in (None, "?") else self.nargs if isinstance(self.nargs, int) else sys.maxsize
+        )
         if action in ("store_true", "store_false"):
             self.const = action == "store_true"
             self.default = not self.const if default is None else default
@@ -57,12 +85,25 @@ class _Argument:
             self.option_strings += [f"--no-{name[2:]}" for name in names if name.startswith("--")]
         listed = "{" + ",".join(map(str, choices)) + "}" if choices is not None else None
         self.placeholder = metavar or listed or (self.dest.upper() if self.option_strings else self.dest)
-        self.label = "/".join(self.option_strings) or metavar or (listed if self.dest == SUPPRESS else self.dest)
+        self.label = (
+            "/".join(self.option_strings) or metavar or (listed if self.dest == SUPPRESS else self.dest)
+        )
 
     def operands(self):
         word = self.placeholder
-        shapes = {None: word, "?": f"[{word}]", "*": f"[{word} ...]", "+": f"{word} [{word} ...]", REMAINDER: "...", PARSER: f"{word} ..."}
-        return " ".join(word) if isinstance(word, tuple) else shapes.get(self.nargs) or " ".join([word] * self.nargs)
+        shapes = {
+            None: word,
+            "?": f"[{word}]",
+            "*": f"[{word} ...]",
+            "+": f"{word} [{word} ...]",
+            REMAINDER: "...",
+            PARSER: f"{word} ...",
+        }
+        return (
+            " ".join(word)
+            if isinstance(word, tuple)
+            else shapes.get(self.nargs) or " ".join([word] * self.nargs)
+        )
 
     def invocations(self):
         return [f"{flag} {self.operands()}".rstrip() for flag in self.option_strings] or [self.placeholder]
@@ -70,7 +111,9 @@ class _Argument:
     def usage(self):
         if not self.option_strings:
             return self.operands()
-        return " | ".join(self.option_strings) if self.action == BooleanOptionalAction else self.invocations()[0]
+        return (
+            " | ".join(self.option_strings) if self.action == BooleanOptionalAction else self.invocations()[0]
+        )
 
 
 class _Group:
@@ -99,13 +142,29 @@ def _is_flag(word):
 
 
 class ArgumentParser:
-    def __init__(self, prog=None, usage=None, description=None, epilog=None, parents=(), formatter_class=HelpFormatter,
-                 add_help=True, allow_abbrev=True):
+    def __init__(
+        self,
+        prog=None,
+        usage=None,
+        description=None,
+        epilog=None,
+        parents=(),
+        formatter_class=HelpFormatter,
+        add_help=True,
+        allow_abbrev=True,
+    ):
         self.prog, self.usage = prog or sys.argv[0].rpartition("/")[2], usage
-        self.description, self.epilog, self.formatter_class, self.allow_abbrev = description, epilog, formatter_class, allow_abbrev
+        self.description, self.epilog, self.formatter_class, self.allow_abbrev = (
+            description,
+            epilog,
+            formatter_class,
+            allow_abbrev,
+        )
         self._arguments, self._exclusive, self._defaults, self._commands = [], [], {}, None
         if add_help:
-            self.add_argument("-h", "--help", action="help", default=SUPPRESS, help="show this help message and exit")
+            self.add_argument(
+                "-h", "--help", action="help", default=SUPPRESS, help="show this help message and exit"
+            )
         for parent in parents:
             self._arguments += parent._arguments
             self._defaults |= parent._defaults
@@ -125,7 +184,9 @@ class ArgumentParser:
 
     def add_subparsers(self, *, dest=SUPPRESS, required=False, title=None, description=None, **options):
         commands = self._commands = _Commands(self.prog)
-        commands.argument = self.add_argument("command", dest=dest, nargs=PARSER, choices=commands.parsers, **options)
+        commands.argument = self.add_argument(
+            "command", dest=dest, nargs=PARSER, choices=commands.parsers, **options
+        )
         commands.argument.required = required
         return commands
 
@@ -133,7 +194,9 @@ class ArgumentParser:
         self._defaults |= defaults
 
     def get_default(self, dest):
-        return self._defaults.get(dest, next((each.default for each in self._arguments if each.dest == dest), None))
+        return self._defaults.get(
+            dest, next((each.default for each in self._arguments if each.dest == dest), None)
+        )
 
     def parse_args(self, args=None, namespace=None):
         namespace, extras = self.parse_known_args(args, namespace)
@@ -156,9 +219,12 @@ class ArgumentParser:
             elif not _is_flag(word):
                 loose.append(word)
             elif not self._take_option(word, words, namespace, seen):
-                extras += [word, *([words.pop(0)] if words and not positionals and not _is_flag(words[0]) else [])]
+                extras += [
+                    word,
+                    *([words.pop(0)] if words and not positionals and not _is_flag(words[0]) else []),
+                ]
         for index, argument in enumerate(positionals):
-            spare = len(loose) - sum(later.least for later in positionals[index + 1:])
+            spare = len(loose) - sum(later.least for later in positionals[index + 1 :])
             count = min(argument.most, max(spare, argument.least))
             if count <= len(loose) and (count or argument.nargs != "?" and argument.default is None):
                 extras += self._store(argument, None, loose[:count], namespace, seen) or []
@@ -186,7 +252,9 @@ class ArgumentParser:
         while not attached and len(values) < argument.most and words and not _is_flag(words[0]):
             values.append(words.pop(0))
         if len(values) < argument.least:
-            expected = {None: "one argument", "+": "at least one argument", 1: "1 argument"}.get(argument.nargs, f"{argument.nargs} arguments")
+            expected = {None: "one argument", "+": "at least one argument", 1: "1 argument"}.get(
+                argument.nargs, f"{argument.nargs} arguments"
+            )
             self.error(f"argument {argument.label}: expected {expected}")
         self._store(argument, flag, values, namespace, seen)
         return True
@@ -197,7 +265,9 @@ class ArgumentParser:
         except ArgumentTypeError as error:
             self.error(f"argument {argument.label}: {error}")
         except (TypeError, ValueError):
-            self.error(f"argument {argument.label}: invalid {getattr(argument.type, '__name__', argument.type)} value: {word!r}")
+            self.error(
+                f"argument {argument.label}: invalid {getattr(argument.type, '__name__', argument.type)} value: {word!r}"
+            )
 
     def _store(self, argument, flag, words, namespace, seen):
         """Acts on an argument. For a subcommand, returns the words that it did not recognise."""
@@ -207,14 +277,20 @@ class ArgumentParser:
                     self.error(f"argument {argument.label}: not allowed with argument {rival.label}")
         seen.append(argument)
         action = argument.action
-        values = [self._convert(argument, word) for word in (words[:1] if argument.nargs == PARSER else words)]
+        values = [
+            self._convert(argument, word) for word in (words[:1] if argument.nargs == PARSER else words)
+        ]
         for value in values:
             if argument.choices is not None and value not in argument.choices:
-                self.error(f"argument {argument.label}: invalid choice: {value!r} (choose from {', '.join(map(str, argument.choices))})")
+                self.error(
+                    f"argument {argument.label}: invalid choice: {value!r} (choose from {', '.join(map(str, argument.choices))})"
+                )
         if action in ("help", "version"):
             print(self.format_help().rstrip() if action == "help" else argument.version % {"prog": self.prog})
             self.exit()
-        value = (values[0] if values else argument.const) if argument.nargs in (None, "?", 0, PARSER) else values
+        value = (
+            (values[0] if values else argument.const) if argument.nargs in (None, "?", 0, PARSER) else values
+        )
         earlier = getattr(namespace, argument.dest, None)
         if action == "count":
             value = (earlier or 0) + 1
@@ -232,10 +308,14 @@ class ArgumentParser:
     def _finish(self, namespace, seen):
         unseen = [each for each in self._arguments if each not in seen]
         if any(each.required for each in unseen):
-            self.error(f"the following arguments are required: {', '.join(each.label for each in unseen if each.required)}")
+            self.error(
+                f"the following arguments are required: {', '.join(each.label for each in unseen if each.required)}"
+            )
         for group in self._exclusive:
             if group.required and all(each in unseen for each in group.members):
-                self.error(f"one of the arguments {' '.join(each.label for each in group.members)} is required")
+                self.error(
+                    f"one of the arguments {' '.join(each.label for each in group.members)} is required"
+                )
         for each in unseen:
             if isinstance(each.default, str) and getattr(namespace, each.dest, None) is each.default:
                 setattr(namespace, each.dest, self._convert(each, each.default))
@@ -245,9 +325,15 @@ class ArgumentParser:
         for each in sorted(self._arguments, key=lambda each: not each.option_strings):
             group = next((group for group in self._exclusive if each in group.members), None)
             if group and each is group.members[0]:
-                parts.append(("({})" if group.required else "[{}]").format(" | ".join(member.usage() for member in group.members)))
+                parts.append(
+                    ("({})" if group.required else "[{}]").format(
+                        " | ".join(member.usage() for member in group.members)
+                    )
+                )
             elif not group and each.help is not SUPPRESS:
-                parts.append(f"[{each.usage()}]" if each.option_strings and not each.required else each.usage())
+                parts.append(
+                    f"[{each.usage()}]" if each.option_strings and not each.required else each.usage()
+                )
         lines = [f"usage: {self.usage % {'prog': self.prog} if self.usage else self.prog}"]
         for part in () if self.usage else parts:
             if len(lines[-1]) + len(part) >= 78:
@@ -261,23 +347,46 @@ class ArgumentParser:
         rows = {"positional arguments:": [], "options:": []}
         for each in self._arguments:
             text = each.help or ""
-            if self.formatter_class is ArgumentDefaultsHelpFormatter and text and each.default is not SUPPRESS and not each.required:
+            if (
+                self.formatter_class is ArgumentDefaultsHelpFormatter
+                and text
+                and each.default is not SUPPRESS
+                and not each.required
+            ):
                 text += " (default: %(default)s)"
             section = rows["options:" if each.option_strings else "positional arguments:"]
             if each.help is not SUPPRESS:
-                section.append(("  " + ", ".join(each.invocations()), text % (vars(each) | {"prog": self.prog})))
+                section.append(
+                    ("  " + ", ".join(each.invocations()), text % (vars(each) | {"prog": self.prog}))
+                )
             if each.nargs == PARSER:
                 section += [("    " + name, summary) for name, summary in self._commands.summaries.items()]
         column = min(24, 2 + max((len(name) for section in rows.values() for name, _ in section), default=0))
 
         def row(name, text):
             lines = [" " * column + line for line in wrap(text, 78 - column)]
-            return "\n".join([name + lines[0][len(name):], *lines[1:]] if lines and len(name) + 2 <= column else [name, *lines])
+            return "\n".join(
+                [name + lines[0][len(name) :], *lines[1:]]
+                if lines and len(name) + 2 <= column
+                else [name, *lines]
+            )
 
         is_raw = issubclass(self.formatter_class, RawDescriptionHelpFormatter)
         prose = lambda text: text and (text.strip("\n") if is_raw else fill(" ".join(text.split()), 78))
-        sections = ["\n".join([title, *(row(*entry) for entry in section)]) for title, section in rows.items() if section]
-        return "\n\n".join(filter(None, [self.format_usage().rstrip(), prose(self.description), *sections, prose(self.epilog)])) + "\n"
+        sections = [
+            "\n".join([title, *(row(*entry) for entry in section)])
+            for title, section in rows.items()
+            if section
+        ]
+        return (
+            "\n\n".join(
+                filter(
+                    None,
+                    [self.format_usage().rstrip(), prose(self.description), *sections, prose(self.epilog)],
+                )
+            )
+            + "\n"
+        )
 
     def print_usage(self, file=None):
         print(self.format_usage(), end="", file=file)

@@ -122,8 +122,12 @@ class Set(Collection):
     def _from_iterable(cls, items):
         return cls(items)
 
-    __le__ = lambda self, other: all(item in other for item in self) if isinstance(other, Set) else NotImplemented
-    __ge__ = lambda self, other: all(item in self for item in other) if isinstance(other, Set) else NotImplemented
+    __le__ = lambda self, other: (
+        all(item in other for item in self) if isinstance(other, Set) else NotImplemented
+    )
+    __ge__ = lambda self, other: (
+        all(item in self for item in other) if isinstance(other, Set) else NotImplemented
+    )
     __lt__ = lambda self, other: self <= other and len(self) < len(other)
     __gt__ = lambda self, other: self >= other and len(self) > len(other)
     __eq__ = lambda self, other: isinstance(other, Set) and len(self) == len(other) and self <= other
@@ -192,7 +196,9 @@ class Mapping(Collection):
             return default
 
     __contains__ = lambda self, key: Mapping.get(self, key, _MISSING) is not _MISSING
-    __eq__ = lambda self, other: dict(self.items()) == dict(other.items()) if isinstance(other, Mapping) else NotImplemented
+    __eq__ = lambda self, other: (
+        dict(self.items()) == dict(other.items()) if isinstance(other, Mapping) else NotImplemented
+    )
     keys = lambda self: KeysView(self)
     items = lambda self: ItemsView(self)
     values = lambda self: ValuesView(self)

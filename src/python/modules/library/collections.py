@@ -185,22 +185,30 @@ def namedtuple(typename, field_names, *, rename=False, defaults=None, module=Non
     names = field_names.replace(",", " ").split() if isinstance(field_names, str) else list(field_names)
     for index, name in enumerate(names):
         fault = (
-            not name.isidentifier() and "Type names and field names must be valid identifiers"
-            or iskeyword(name) and "Type names and field names cannot be a keyword"
-            or name.startswith("_") and "Field names cannot start with an underscore"
-            or name in names[:index] and "Encountered duplicate field name"
+            not name.isidentifier()
+            and "Type names and field names must be valid identifiers"
+            or iskeyword(name)
+            and "Type names and field names cannot be a keyword"
+            or name.startswith("_")
+            and "Field names cannot start with an underscore"
+            or name in names[:index]
+            and "Encountered duplicate field name"
         )
         if fault and not rename:
             raise ValueError(f"{fault}: {name!r}")
         names[index] = f"_{index}" if fault else name
 
     defaults = tuple(defaults or ())
-    given = dict(zip(names[len(names) - len(defaults):], defaults))
+    given = dict(zip(names[len(names) - len(defaults) :], defaults))
     parameters = ", ".join(f"{name}=_given['{name}']" if name in given else name for name in names)
     source = f"lambda _cls, {parameters}: _new(_cls, ({''.join(name + ',' for name in names)}))"
     new = eval(source, {"_new": tuple.__new__, "_given": given})
     new.__qualname__ = f"{typename}.__new__"
-    members = vars(_Record) | {name: property(lambda self, index=index: self[index]) for index, name in enumerate(names)}
-    members.update(__new__=new, __slots__=(), __match_args__=tuple(names), _fields=tuple(names), _field_defaults=given)
+    members = vars(_Record) | {
+        name: property(lambda self, index=index: self[index]) for index, name in enumerate(names)
+    }
+    members.update(
+        __new__=new, __slots__=(), __match_args__=tuple(names), _fields=tuple(names), _field_defaults=given
+    )
     members.update(__doc__=f"{typename}({', '.join(names)})", __module__=module or _placemat.calling_module())
     return type(typename, (tuple,), members)

@@ -126,7 +126,9 @@ class ExitStack(AbstractContextManager):
     def __exit__(self, kind, error, traceback):
         pending = error
         while self._exits:
-            details = (None, None, None) if pending is None else (type(pending), pending, pending.__traceback__)
+            details = (
+                (None, None, None) if pending is None else (type(pending), pending, pending.__traceback__)
+            )
             try:
                 if self._exits.pop()(*details):
                     pending = None

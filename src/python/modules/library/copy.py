@@ -7,7 +7,21 @@ class Error(Exception):
     pass
 
 
-_ATOMS = {int, float, bool, complex, str, bytes, range, slice, property, type(None), type(...), type(len), type(lambda: 0)}
+_ATOMS = {
+    int,
+    float,
+    bool,
+    complex,
+    str,
+    bytes,
+    range,
+    slice,
+    property,
+    type(None),
+    type(...),
+    type(len),
+    type(lambda: 0),
+}
 _METHOD = type([].append)
 _CONTAINERS = list, dict, set, _deque, bytearray, tuple, frozenset
 
@@ -33,9 +47,15 @@ def _duplicate(original, clone, register):
     if base is dict:
         dict.update(made, [(clone(key), clone(value)) for key, value in dict.items(original)])
     elif base in (list, set, _deque):
-        base.__init__(made, [clone(item) for item in base.__iter__(original)], *[original.maxlen] if base is _deque else [])
+        base.__init__(
+            made,
+            [clone(item) for item in base.__iter__(original)],
+            *[original.maxlen] if base is _deque else [],
+        )
     if _own_attributes(original):
-        _own_attributes(made).update({name: clone(value) for name, value in _own_attributes(original).items()})
+        _own_attributes(made).update(
+            {name: clone(value) for name, value in _own_attributes(original).items()}
+        )
     return made
 
 

@@ -78,8 +78,14 @@ class writer:
     def _field(self, value, alone):
         d = self.dialect
         text = "" if value is None else str(value)
-        special = [mark for mark in (d.escapechar, d.delimiter, d.quotechar, "\r", "\n") if mark and mark in text]
-        escaped = [mark for mark in special if d.quoting == QUOTE_NONE or mark == d.escapechar or mark == d.quotechar and not d.doublequote]
+        special = [
+            mark for mark in (d.escapechar, d.delimiter, d.quotechar, "\r", "\n") if mark and mark in text
+        ]
+        escaped = [
+            mark
+            for mark in special
+            if d.quoting == QUOTE_NONE or mark == d.escapechar or mark == d.quotechar and not d.doublequote
+        ]
         if escaped and not d.escapechar:
             raise Error("need to escape, but no escapechar set")
         for mark in escaped:
@@ -87,7 +93,11 @@ class writer:
         is_text = d.quoting == QUOTE_NONNUMERIC and not hasattr(value, "__float__")
         if special == escaped and d.quoting != QUOTE_ALL and not is_text and (text or not alone):
             return text
-        return d.quotechar + (text.replace(d.quotechar, d.quotechar * 2) if d.doublequote else text) + d.quotechar
+        return (
+            d.quotechar
+            + (text.replace(d.quotechar, d.quotechar * 2) if d.doublequote else text)
+            + d.quotechar
+        )
 
     def writerow(self, row):
         row = list(row)
@@ -127,7 +137,7 @@ class DictReader:
             row = next(self.reader)
         record = dict(zip(names, row + [self.restval] * (len(names) - len(row))))
         if len(row) > len(names):
-            record[self.restkey] = row[len(names):]
+            record[self.restkey] = row[len(names) :]
         return record
 
 

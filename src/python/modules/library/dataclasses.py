@@ -18,8 +18,18 @@ class InitVar:
 
 
 class Field:
-    def __init__(self, *, default=MISSING, default_factory=MISSING, init=True, repr=True, hash=None, compare=True,
-                 metadata=None, kw_only=MISSING):
+    def __init__(
+        self,
+        *,
+        default=MISSING,
+        default_factory=MISSING,
+        init=True,
+        repr=True,
+        hash=None,
+        compare=True,
+        metadata=None,
+        kw_only=MISSING,
+    ):
         if default is not MISSING and default_factory is not MISSING:
             raise ValueError("cannot specify both default and default_factory")
         self.default, self.default_factory, self.init, self.repr = default, default_factory, init, repr
@@ -33,7 +43,15 @@ field = Field
 
 def _names(hint, marker):
     """Whether an annotation, which may be a string, is `marker` or a subscript of it."""
-    text = hint if isinstance(hint, str) else "InitVar" if hint is InitVar else "KW_ONLY" if hint is KW_ONLY else getattr(hint, "_name", "")
+    text = (
+        hint
+        if isinstance(hint, str)
+        else "InitVar"
+        if hint is InitVar
+        else "KW_ONLY"
+        if hint is KW_ONLY
+        else getattr(hint, "_name", "")
+    )
     return text.partition("[")[0].rpartition(".")[2] == marker
 
 
@@ -50,7 +68,9 @@ def _collect(cls, kw_only):
             entry.name, entry.type, entry._is_stored = name, hint, not _names(hint, "InitVar")
             entry.kw_only = kw_only if entry.kw_only is MISSING else entry.kw_only
             if type(entry.default).__hash__ is None:
-                raise ValueError(f"mutable default {type(entry.default)} for field {name} is not allowed: use default_factory")
+                raise ValueError(
+                    f"mutable default {type(entry.default)} for field {name} is not allowed: use default_factory"
+                )
             if entry is given and entry.default is MISSING:
                 delattr(cls, name)
             elif entry is given:
@@ -75,7 +95,9 @@ def _make_init(cls, entries, frozen):
         if value and entry._is_stored:
             body.append(f"_assign(self, '{name}', {value})" if frozen else f"self.{name} = {value}")
     if hasattr(cls, "__post_init__"):
-        body.append(f"self.__post_init__({', '.join(name for name, entry in entries.items() if not entry._is_stored)})")
+        body.append(
+            f"self.__post_init__({', '.join(name for name, entry in entries.items() if not entry._is_stored)})"
+        )
     parameters = ", ".join(["self", *positional, *(["*", *keyword_only] if keyword_only else [])])
     scope = {"_entries": entries, "_FROM_FACTORY": _FROM_FACTORY, "_assign": object.__setattr__}
     exec(f"def __init__({parameters}): {'; '.join(body) or 'pass'}", scope)
@@ -111,11 +133,27 @@ def _freeze(cls, entries):
 
         return refuse
 
-    cls.__setattr__, cls.__delattr__ = guard("assign to", object.__setattr__), guard("delete", object.__delattr__)
+    cls.__setattr__, cls.__delattr__ = (
+        guard("assign to", object.__setattr__),
+        guard("delete", object.__delattr__),
+    )
 
 
-def dataclass(cls=None, /, *, init=True, repr=True, eq=True, order=False, unsafe_hash=False, frozen=False,
-              match_args=True, kw_only=False, slots=False, weakref_slot=False):
+def dataclass(
+    cls=None,
+    /,
+    *,
+    init=True,
+    repr=True,
+    eq=True,
+    order=False,
+    unsafe_hash=False,
+    frozen=False,
+    match_args=True,
+    kw_only=False,
+    slots=False,
+    weakref_slot=False,
+):
     def decorate(cls):
         own = vars(cls)
         entries = cls.__dataclass_fields__ = _collect(cls, kw_only)
@@ -124,7 +162,9 @@ def dataclass(cls=None, /, *, init=True, repr=True, eq=True, order=False, unsafe
 
         def comparison(name):
             compare = getattr(tuple, name)
-            return lambda self, other: compare(key(self), key(other)) if type(other) is type(self) else NotImplemented
+            return lambda self, other: (
+                compare(key(self), key(other)) if type(other) is type(self) else NotImplemented
+            )
 
         wanted = ["__eq__"] * eq + ["__lt__", "__le__", "__gt__", "__ge__"] * order
         members = {name: comparison(name) for name in wanted}
@@ -133,12 +173,16 @@ def dataclass(cls=None, /, *, init=True, repr=True, eq=True, order=False, unsafe
         if repr:
             members["__repr__"] = _make_repr([entry.name for entry in stored if entry.repr])
         if match_args:
-            members["__match_args__"] = tuple(name for name, entry in entries.items() if entry.init and not entry.kw_only)
+            members["__match_args__"] = tuple(
+                name for name, entry in entries.items() if entry.init and not entry.kw_only
+            )
         for name, member in members.items():
             if name not in own:
                 setattr(cls, name, member)
         if (eq or unsafe_hash) and own.get("__hash__") is None:
-            hashed = _make_key(entry for entry in stored if (entry.compare if entry.hash is None else entry.hash))
+            hashed = _make_key(
+                entry for entry in stored if (entry.compare if entry.hash is None else entry.hash)
+            )
             cls.__hash__ = (lambda self: hash(hashed(self))) if frozen or unsafe_hash else None
         if frozen:
             _freeze(cls, entries)
@@ -193,9 +237,15 @@ def asdict(obj, *, dict_factory=dict):
 
 
 def astuple(obj, *, tuple_factory=tuple):
-    return _flatten(_require_instance(obj, "astuple"), lambda pairs: tuple_factory([value for _, value in pairs]))
+    return _flatten(
+        _require_instance(obj, "astuple"), lambda pairs: tuple_factory([value for _, value in pairs])
+    )
 
 
 def replace(obj, /, **changes):
-    kept = {entry.name: getattr(obj, entry.name) for entry in fields(_require_instance(obj, "replace")) if entry.init}
+    kept = {
+        entry.name: getattr(obj, entry.name)
+        for entry in fields(_require_instance(obj, "replace"))
+        if entry.init
+    }
     return type(obj)(**(kept | changes))

@@ -33,14 +33,26 @@ class EnumType(type):
             if getattr(base, "_member_map_", None):
                 raise TypeError(f"<enum {name!r}> cannot extend {base!r}")
         values = {key: value for key, value in namespace.items() if _is_member(key, value)}
-        others = {key: value.value if isinstance(value, nonmember) else value for key, value in namespace.items() if key not in values}
+        others = {
+            key: value.value if isinstance(value, nonmember) else value
+            for key, value in namespace.items()
+            if key not in values
+        }
         make = others.pop("__new__", None)
-        cls = super().__new__(mcls, name, bases, others | {"_member_map_": {}, "_members_": [], "_by_value_": {}})
-        cls._data_type_ = next(base for base in cls.__mro__ if not isinstance(base, EnumType) and "__new__" in vars(base))
+        cls = super().__new__(
+            mcls, name, bases, others | {"_member_map_": {}, "_members_": [], "_by_value_": {}}
+        )
+        cls._data_type_ = next(
+            base for base in cls.__mro__ if not isinstance(base, EnumType) and "__new__" in vars(base)
+        )
         cls._make_ = make or getattr(cls, "_make_", None)
         # A mixed-in type such as int comes first in the MRO, but the members should still print as members.
         for method in "__repr__", "__str__", "__format__":
-            owner = next(base for base in cls.__mro__ if method in vars(base) and base.__module__ != "builtins" or base is object)
+            owner = next(
+                base
+                for base in cls.__mro__
+                if method in vars(base) and base.__module__ != "builtins" or base is object
+            )
             setattr(cls, method, vars(owner)[method])
         earlier = []
         for key, value in values.items():
@@ -83,7 +95,9 @@ class EnumType(type):
             names = rest[0].replace(",", " ").split() if isinstance(rest[0], str) else rest[0]
             members = {}
             for entry in names.items() if isinstance(names, dict) else names:
-                chosen = isinstance(entry, str) and cls._generate_next_value_(entry, start, len(members), list(members.values()))
+                chosen = isinstance(entry, str) and cls._generate_next_value_(
+                    entry, start, len(members), list(members.values())
+                )
                 members.update([(entry, chosen) if isinstance(entry, str) else entry])
             return type(cls)(value, (cls,), members | {"__module__": module or _calling_module()})
         value = (value, *rest) if rest else value
@@ -192,7 +206,9 @@ class IntFlag(Flag, int):
 
 
 def unique(enumeration):
-    aliases = [f"{name} -> {member.name}" for name, member in enumeration.__members__.items() if name != member.name]
+    aliases = [
+        f"{name} -> {member.name}" for name, member in enumeration.__members__.items() if name != member.name
+    ]
     if aliases:
         raise ValueError(f"duplicate values found in {enumeration!r}: {', '.join(aliases)}")
     return enumeration

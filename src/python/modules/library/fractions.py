@@ -9,7 +9,10 @@ def _parse(text):
     import re
 
     digits = r"\d+(?:_\d+)*"
-    found = re.fullmatch(rf"([-+]?)(?=\.?\d)({digits})?(?:\s*/\s*({digits})|(?:\.({digits})?)?(?:[eE]([-+]?{digits}))?)", text.strip())
+    found = re.fullmatch(
+        rf"([-+]?)(?=\.?\d)({digits})?(?:\s*/\s*({digits})|(?:\.({digits})?)?(?:[eE]([-+]?{digits}))?)",
+        text.strip(),
+    )
     if not found:
         raise ValueError(f"Invalid literal for Fraction: {text!r}")
     sign, whole, bottom, decimals, exponent = found.groups("")
@@ -104,9 +107,13 @@ class Fraction(numbers.Rational):
     __truediv__, __rtruediv__ = _operator(lambda a, b, c, d: Fraction(a * d, b * c), operator.truediv)
     __floordiv__, __rfloordiv__ = _operator(lambda a, b, c, d: a * d // (b * c), operator.floordiv)
     __mod__, __rmod__ = _operator(lambda a, b, c, d: Fraction(a * d % (b * c), b * d), operator.mod)
-    __divmod__, __rdivmod__ = _operator(lambda a, b, c, d: (a * d // (b * c), Fraction(a * d % (b * c), b * d)), divmod)
+    __divmod__, __rdivmod__ = _operator(
+        lambda a, b, c, d: (a * d // (b * c), Fraction(a * d % (b * c), b * d)), divmod
+    )
     __pow__, __rpow__ = _operator(_power, operator.pow)
-    __eq__, __lt__, __le__, __gt__, __ge__ = map(_comparison, (operator.eq, operator.lt, operator.le, operator.gt, operator.ge))
+    __eq__, __lt__, __le__, __gt__, __ge__ = map(
+        _comparison, (operator.eq, operator.lt, operator.le, operator.gt, operator.ge)
+    )
     __neg__ = lambda self: Fraction(-self._top, self._bottom)
     __abs__ = lambda self: Fraction(abs(self._top), self._bottom)
     __bool__ = lambda self: self._top != 0
@@ -145,4 +152,4 @@ class Fraction(numbers.Rational):
         layout = format(float(round(self, places + 2 * (found[3] == "%"))), spec)
         number = re.search(r"\d[\d,_]*(?:\.\d*)?", layout)
         exact = "".join([digits.pop() if digits and mark.isdigit() else mark for mark in reversed(number[0])])
-        return layout[:number.start()] + exact[::-1] + layout[number.end():]
+        return layout[: number.start()] + exact[::-1] + layout[number.end() :]

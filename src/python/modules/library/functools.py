@@ -37,7 +37,10 @@ class partial:
         return self.func(*self.args, *args, **(self.keywords | keywords))
 
     def __repr__(self):
-        parts = [*map(repr, (self.func, *self.args)), *(f"{name}={value!r}" for name, value in self.keywords.items())]
+        parts = [
+            *map(repr, (self.func, *self.args)),
+            *(f"{name}={value!r}" for name, value in self.keywords.items()),
+        ]
         return f"functools.partial({', '.join(parts)})"
 
 
@@ -74,7 +77,9 @@ def lru_cache(maxsize=128, typed=False):
         def cache_info():
             from collections import namedtuple
 
-            return namedtuple("CacheInfo", "hits misses maxsize currsize")(hits, misses, maxsize, len(results))
+            return namedtuple("CacheInfo", "hits misses maxsize currsize")(
+                hits, misses, maxsize, len(results)
+            )
 
         def cache_clear():
             nonlocal hits, misses
@@ -154,7 +159,11 @@ def singledispatch(func):
     def dispatch(cls):
         inherited = [base for base in cls.__mro__[:-1] if base in registry]
         virtual = [base for base in registry if base is not object and issubclass(cls, base)]
-        narrowest = [base for base in virtual if not any(other is not base and issubclass(other, base) for other in virtual)]
+        narrowest = [
+            base
+            for base in virtual
+            if not any(other is not base and issubclass(other, base) for other in virtual)
+        ]
         return registry[(inherited or narrowest or [object])[0]]
 
     def register(cls, func=None):

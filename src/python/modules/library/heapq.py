@@ -2,11 +2,11 @@ from _heapq import heapify, heappop, heappush, heappushpop, heapreplace
 
 
 def nsmallest(n, iterable, key=None):
-    return sorted(iterable, key=key)[:max(n, 0)]
+    return sorted(iterable, key=key)[: max(n, 0)]
 
 
 def nlargest(n, iterable, key=None):
-    return sorted(iterable, key=key, reverse=True)[:max(n, 0)]
+    return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
 
 
 def merge(*iterables, key=None, reverse=False):

@@ -1,7 +1,11 @@
 import enum
 import types
 
-from _placemat import is_generator_function as isgeneratorfunction, parameters as _parameters, type_repr as _type_repr
+from _placemat import (
+    is_generator_function as isgeneratorfunction,
+    parameters as _parameters,
+    type_repr as _type_repr,
+)
 
 
 class _empty:
@@ -28,7 +32,11 @@ class Parameter:
         text = {self.VAR_POSITIONAL: "*", self.VAR_KEYWORD: "**"}.get(self.kind, "") + self.name
         if self.annotation is not _empty:
             text += f": {_hint(self.annotation)}"
-        return text if self.default is _empty else f"{text}{'=' if self.annotation is _empty else ' = '}{self.default!r}"
+        return (
+            text
+            if self.default is _empty
+            else f"{text}{'=' if self.annotation is _empty else ' = '}{self.default!r}"
+        )
 
     __repr__ = lambda self: f'<Parameter "{self}">'
 
@@ -39,7 +47,9 @@ class BoundArguments:
 
     def apply_defaults(self):
         fallback = lambda each: {each.VAR_POSITIONAL: (), each.VAR_KEYWORD: {}}.get(each.kind, each.default)
-        self.arguments = {name: self.arguments.get(name, fallback(each)) for name, each in self.signature.parameters.items()}
+        self.arguments = {
+            name: self.arguments.get(name, fallback(each)) for name, each in self.signature.parameters.items()
+        }
 
 
 class Signature:
@@ -52,19 +62,30 @@ class Signature:
         parts, previous = [], None
         for each in self.parameters.values():
             parts += ["/"] * (previous == Parameter.POSITIONAL_ONLY != each.kind)
-            parts += ["*"] * (each.kind == Parameter.KEYWORD_ONLY and (previous or 0) < Parameter.VAR_POSITIONAL)
+            parts += ["*"] * (
+                each.kind == Parameter.KEYWORD_ONLY and (previous or 0) < Parameter.VAR_POSITIONAL
+            )
             parts.append(show(each))
             previous = each.kind
         return ", ".join(parts + ["/"] * (previous == Parameter.POSITIONAL_ONLY))
 
     def bind(self, /, *args, **keywords):
         """Lets the interpreter do the binding, through a function with the same parameters."""
-        bare = lambda each: str(Parameter(each.name, each.kind)) + ("" if each.default is _empty else "=_empty")
+        bare = lambda each: (
+            str(Parameter(each.name, each.kind)) + ("" if each.default is _empty else "=_empty")
+        )
         bound = eval(f"lambda {self._listed(bare)}: locals()", {"_empty": _empty})(*args, **keywords)
-        is_given = lambda each, value: value if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) else value is not _empty
-        return BoundArguments(self, {name: value for name, value in bound.items() if is_given(self.parameters[name], value)})
+        is_given = lambda each, value: (
+            value if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) else value is not _empty
+        )
+        return BoundArguments(
+            self, {name: value for name, value in bound.items() if is_given(self.parameters[name], value)}
+        )
 
-    __str__ = lambda self: f"({self._listed(str)})" + ("" if self.return_annotation is _empty else f" -> {_hint(self.return_annotation)}")
+    __str__ = lambda self: (
+        f"({self._listed(str)})"
+        + ("" if self.return_annotation is _empty else f" -> {_hint(self.return_annotation)}")
+    )
     __repr__ = lambda self: f"<Signature {self}>"
 
 
@@ -79,9 +100,14 @@ def signature(obj):
     function = unwrap(obj.__init__ if isclass(obj) else getattr(obj, "__func__", obj))
     kinds = {name: _ParameterKind[kind.upper().replace("-", "_")] for name, kind in _parameters(function)}
     positional = [name for name in kinds if kinds[name] < Parameter.VAR_POSITIONAL]
-    defaults = dict(zip(reversed(positional), reversed(function.__defaults__ or ()))) | (function.__kwdefaults__ or {})
+    defaults = dict(zip(reversed(positional), reversed(function.__defaults__ or ()))) | (
+        function.__kwdefaults__ or {}
+    )
     hints = function.__annotations__
-    parameters = [Parameter(name, kind, default=defaults.get(name, _empty), annotation=hints.get(name, _empty)) for name, kind in kinds.items()]
+    parameters = [
+        Parameter(name, kind, default=defaults.get(name, _empty), annotation=hints.get(name, _empty))
+        for name, kind in kinds.items()
+    ]
     return Signature(parameters[is_bound:], return_annotation=hints.get("return", _empty))
 
 

@@ -12,8 +12,18 @@ class JSONDecodeError(ValueError):
 
 
 class JSONEncoder:
-    def __init__(self, *, skipkeys=False, ensure_ascii=True, check_circular=True, allow_nan=True,
-                 sort_keys=False, indent=None, separators=None, default=None):
+    def __init__(
+        self,
+        *,
+        skipkeys=False,
+        ensure_ascii=True,
+        check_circular=True,
+        allow_nan=True,
+        sort_keys=False,
+        indent=None,
+        separators=None,
+        default=None,
+    ):
         separators = separators or (", " if indent is None else ",", ": ")
         indent = " " * indent if isinstance(indent, int) else indent
         self._options = indent, *separators, sort_keys, skipkeys, ensure_ascii, allow_nan
@@ -41,7 +51,9 @@ def loads(s, *, object_hook=None, parse_float=None, parse_int=None, object_pairs
     if not isinstance(s, str):
         raise TypeError(f"the JSON object must be str, bytes or bytearray, not {type(s).__name__}")
     make_object = object_pairs_hook or object_hook and (lambda pairs: object_hook(dict(pairs)))
-    return _json.read(s, lambda message, at: JSONDecodeError(message, s, at), make_object, parse_float, parse_int)
+    return _json.read(
+        s, lambda message, at: JSONDecodeError(message, s, at), make_object, parse_float, parse_int
+    )
 
 
 def load(fp, **options):

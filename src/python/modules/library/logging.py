@@ -6,7 +6,14 @@ import _placemat
 NOTSET, DEBUG, INFO, WARNING, ERROR, CRITICAL = range(0, 60, 10)
 WARN, FATAL = WARNING, CRITICAL
 BASIC_FORMAT = "%(levelname)s:%(name)s:%(message)s"
-_names = {NOTSET: "NOTSET", DEBUG: "DEBUG", INFO: "INFO", WARNING: "WARNING", ERROR: "ERROR", CRITICAL: "CRITICAL"}
+_names = {
+    NOTSET: "NOTSET",
+    DEBUG: "DEBUG",
+    INFO: "INFO",
+    WARNING: "WARNING",
+    ERROR: "ERROR",
+    CRITICAL: "CRITICAL",
+}
 _numbers = {name: level for level, name in _names.items()} | {"WARN": WARN, "FATAL": FATAL}
 _loggers = {}
 _disabled_up_to = NOTSET
@@ -28,12 +35,23 @@ def disable(level=CRITICAL):
 
 class LogRecord:
     def __init__(self, name, level, msg, args, exc_info):
-        self.name, self.levelno, self.levelname, self.msg, self.exc_info = name, level, getLevelName(level), msg, exc_info
+        self.name, self.levelno, self.levelname, self.msg, self.exc_info = (
+            name,
+            level,
+            getLevelName(level),
+            msg,
+            exc_info,
+        )
         self.args = args[0] if len(args) == 1 and isinstance(args[0], dict) and args[0] else args
         self.pathname, self.lineno, self.funcName = _placemat.location()
         self.filename = self.pathname.rpartition("/")[2]
         self.module = self.filename.removesuffix(".py")
-        self.created, self.threadName, self.processName, self.process = time.time(), "MainThread", "MainProcess", 1
+        self.created, self.threadName, self.processName, self.process = (
+            time.time(),
+            "MainThread",
+            "MainProcess",
+            1,
+        )
         self.msecs, self.relativeCreated = self.created % 1 * 1000, (self.created - _started) * 1000
 
     def getMessage(self):
@@ -42,7 +60,11 @@ class LogRecord:
 
 class Formatter:
     def __init__(self, fmt=None, datefmt=None, style="%"):
-        self._fmt, self.datefmt, self._style = fmt or ("{message}" if style == "{" else "%(message)s"), datefmt, style
+        self._fmt, self.datefmt, self._style = (
+            fmt or ("{message}" if style == "{" else "%(message)s"),
+            datefmt,
+            style,
+        )
 
     def formatTime(self, record, datefmt=None):
         return time.strftime(datefmt or f"%F %T,{int(record.msecs):03}")
@@ -52,7 +74,9 @@ class Formatter:
         if "asctime" in self._fmt:
             record.asctime = self.formatTime(record, self.datefmt)
         text = self._fmt.format_map(vars(record)) if self._style == "{" else self._fmt % vars(record)
-        return f"{text}\n{_placemat.format_exception(record.exc_info[1]).rstrip()}" if record.exc_info else text
+        return (
+            f"{text}\n{_placemat.format_exception(record.exc_info[1]).rstrip()}" if record.exc_info else text
+        )
 
 
 class Filter:
@@ -165,8 +189,12 @@ class Logger(Filterer):
     warn, fatal, exception = warning, critical, _at_level(ERROR, exc_info=True)
     hasHandlers = lambda self: bool(self._audience())
     getChild = lambda self, suffix: getLogger(suffix if self is root else f"{self.name}.{suffix}")
-    getEffectiveLevel = lambda self: self.level or (self.parent.getEffectiveLevel() if self.parent else NOTSET)
-    isEnabledFor = lambda self, level: not self.disabled and level > _disabled_up_to and level >= self.getEffectiveLevel()
+    getEffectiveLevel = lambda self: (
+        self.level or (self.parent.getEffectiveLevel() if self.parent else NOTSET)
+    )
+    isEnabledFor = lambda self, level: (
+        not self.disabled and level > _disabled_up_to and level >= self.getEffectiveLevel()
+    )
     __repr__ = lambda self: f"<{type(self).__name__} {self.name} ({getLevelName(self.getEffectiveLevel())})>"
 
 
@@ -185,13 +213,28 @@ def getLogger(name=None):
     return _loggers[name]
 
 
-def basicConfig(*, level=None, format=None, datefmt=None, style="%", stream=None, filename=None, filemode="a",
-                encoding=None, handlers=None, force=False):
+def basicConfig(
+    *,
+    level=None,
+    format=None,
+    datefmt=None,
+    style="%",
+    stream=None,
+    filename=None,
+    filemode="a",
+    encoding=None,
+    handlers=None,
+    force=False,
+):
     if root.handlers and not force:
         return
-    root.handlers = list(handlers or [FileHandler(filename, filemode, encoding) if filename else StreamHandler(stream)])
+    root.handlers = list(
+        handlers or [FileHandler(filename, filemode, encoding) if filename else StreamHandler(stream)]
+    )
     for handler in root.handlers:
-        handler.formatter = handler.formatter or (Formatter(format, datefmt, style) if format else Formatter(BASIC_FORMAT))
+        handler.formatter = handler.formatter or (
+            Formatter(format, datefmt, style) if format else Formatter(BASIC_FORMAT)
+        )
     if level is not None:
         root.setLevel(level)
 

@@ -28,7 +28,9 @@ def _descends(candidate, name):
     return any(f"{base.__module__}.{base.__name__}" == name for base in candidate.__mro__)
 
 
-Real.__subclasshook__ = classmethod(lambda cls, candidate: cls is Real and _descends(candidate, "numpy.floating") or NotImplemented)
+Real.__subclasshook__ = classmethod(
+    lambda cls, candidate: cls is Real and _descends(candidate, "numpy.floating") or NotImplemented
+)
 Complex.register(complex)
 Real.register(float)
 Integral.register(int)

@@ -33,7 +33,7 @@ def basename(p):
 
 def splitext(p):
     p = _fspath(p)
-    return (p[:p.rindex(".")], p[p.rindex("."):]) if "." in basename(p).lstrip(".") else (p, "")
+    return (p[: p.rindex(".")], p[p.rindex(".") :]) if "." in basename(p).lstrip(".") else (p, "")
 
 
 def abspath(path):

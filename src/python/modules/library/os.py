@@ -1,4 +1,5 @@
 """The program's own files. It has no environment, and no other process to talk to."""
+
 import os.path as path
 from _placemat import fspath, getcwd, listdir, mkdir, remove, rename, rmdir
 
@@ -7,7 +8,11 @@ environ = {}
 getenv, unlink, replace = environ.get, remove, rename
 
 
-class PathLike(metaclass=type("PathLikeType", (type,), {"__instancecheck__": lambda cls, path: hasattr(path, "__fspath__")})):
+class PathLike(
+    metaclass=type(
+        "PathLikeType", (type,), {"__instancecheck__": lambda cls, path: hasattr(path, "__fspath__")}
+    )
+):
     pass
 
 

@@ -6,7 +6,10 @@ def _matches(name, pattern):
     import re
 
     wildcards = {"*": ".*", "?": "."}
-    translate = lambda found: wildcards.get(found[0]) or (found[0].replace("[!", "[^") if len(found[0]) > 1 else re.escape(found[0]))
+    translate = lambda found: (
+        wildcards.get(found[0])
+        or (found[0].replace("[!", "[^") if len(found[0]) > 1 else re.escape(found[0]))
+    )
     return re.fullmatch(re.sub(r"\[[^]]+\]|.", translate, pattern), name) is not None
 
 
@@ -25,7 +28,9 @@ class PurePosixPath:
     __hash__ = lambda self: hash(self.parts)
     __eq__ = lambda self, other: self.parts == other.parts if isinstance(other, PurePath) else NotImplemented
     __lt__ = lambda self, other: self.parts < other.parts if isinstance(other, PurePath) else NotImplemented
-    __truediv__ = lambda self, other: type(self)(self, other) if isinstance(other, (str, PurePath)) else NotImplemented
+    __truediv__ = lambda self, other: (
+        type(self)(self, other) if isinstance(other, (str, PurePath)) else NotImplemented
+    )
     __rtruediv__ = lambda self, other: type(self)(other, self) if isinstance(other, str) else NotImplemented
     parts = property(lambda self: (*self.root, *self._names))
     name = property(lambda self: self._names[-1] if self._names else "")
@@ -33,7 +38,9 @@ class PurePosixPath:
     suffixes = property(lambda self: ["." + each for each in self.name.lstrip(".").split(".")[1:]])
     stem = property(lambda self: self.name.removesuffix(self.suffix))
     parent = property(lambda self: self._with(*self._names[:-1]))
-    parents = property(lambda self: tuple(self._with(*self._names[:count]) for count in reversed(range(len(self._names)))))
+    parents = property(
+        lambda self: tuple(self._with(*self._names[:count]) for count in reversed(range(len(self._names))))
+    )
     joinpath = lambda self, *others: type(self)(self, *others)
     with_name = lambda self, name: self.parent / name
     with_stem = lambda self, stem: self.parent / (stem + self.suffix)
@@ -48,11 +55,11 @@ class PurePosixPath:
     def relative_to(self, other):
         if not self.is_relative_to(other):
             raise ValueError(f"{str(self)!r} is not in the subpath of {str(other)!r}")
-        return type(self)(*self.parts[len(PurePath(other).parts):])
+        return type(self)(*self.parts[len(PurePath(other).parts) :])
 
     def match(self, pattern):
         patterns = PurePath(pattern).parts
-        return len(patterns) <= len(self.parts) and all(map(_matches, self.parts[-len(patterns):], patterns))
+        return len(patterns) <= len(self.parts) and all(map(_matches, self.parts[-len(patterns) :], patterns))
 
 
 class PosixPath(PurePosixPath):
@@ -69,7 +76,9 @@ class PosixPath(PurePosixPath):
     open = lambda self, *args, **options: open(self, *args, **options)
     read_text = lambda self, encoding=None, errors=None: open(self, "r", -1, encoding, errors).read()
     read_bytes = lambda self: open(self, "rb").read()
-    write_text = lambda self, data, encoding=None, errors=None, newline=None: open(self, "w", -1, encoding, errors, newline).write(data)
+    write_text = lambda self, data, encoding=None, errors=None, newline=None: open(
+        self, "w", -1, encoding, errors, newline
+    ).write(data)
     write_bytes = lambda self, data: open(self, "wb").write(data)
 
     def touch(self):
@@ -80,7 +89,9 @@ class PosixPath(PurePosixPath):
         if first == "**":
             found = (type(self)(folder) for folder, _, _ in os.walk(self))
         else:
-            found = (child for child in (self.iterdir() if self.is_dir() else ()) if _matches(child.name, first))
+            found = (
+                child for child in (self.iterdir() if self.is_dir() else ()) if _matches(child.name, first)
+            )
         return (path for each in found for path in (each.glob(rest) if rest else [each]))
 
     def mkdir(self, mode=0o777, parents=False, exist_ok=False):

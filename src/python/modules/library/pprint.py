@@ -42,7 +42,13 @@ class PrettyPrinter:
         for index, (label, item) in enumerate(entries):
             after = trailing + len(closer) if index == len(entries) - 1 else 1
             text = label + self._layout(item, column + len(label), after, level + 1)
-            if self._compact and not label and rows and "\n" not in rows[-1] + text and column + len(rows[-1]) + len(text) + 2 + after <= self._width:
+            if (
+                self._compact
+                and not label
+                and rows
+                and "\n" not in rows[-1] + text
+                and column + len(rows[-1]) + len(text) + 2 + after <= self._width
+            ):
                 rows[-1] += ", " + text
             else:
                 rows.append(text)

@@ -1,4 +1,5 @@
 """What a file of `unittest` cases borrows from pytest. Its marks mean something only to pytest's own runner."""
+
 from unittest import _Raises
 
 

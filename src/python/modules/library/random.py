@@ -1,4 +1,5 @@
 """Each method draws from the generator as CPython's does, so a seed gives the same numbers."""
+
 import _random
 import math
 from bisect import bisect as _bisect
@@ -19,7 +20,9 @@ class Random(_random.Random):
         elif isinstance(a, float):
             a = hash(a) % 2**64
         elif a is not None and not isinstance(a, int):
-            raise TypeError("The only supported seed types are: None,\nint, float, str, bytes, and bytearray.")
+            raise TypeError(
+                "The only supported seed types are: None,\nint, float, str, bytes, and bytearray."
+            )
         super().seed(a)
         self._spare_gauss = None
 

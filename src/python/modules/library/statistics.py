@@ -1,4 +1,5 @@
 """Sums are exact, as in CPython, so results agree to the last digit."""
+
 import math
 from collections import Counter, namedtuple
 from fractions import Fraction
@@ -30,7 +31,13 @@ def _like(data, exact):
     kinds = set(map(type, data)) - {int, bool}
     if not kinds:
         return int(exact) if exact.denominator == 1 else float(exact)
-    return exact if kinds == {Fraction} else kinds.pop()(float(exact)) if len(kinds) == 1 and isinstance(data[0], float) else float(exact)
+    return (
+        exact
+        if kinds == {Fraction}
+        else kinds.pop()(float(exact))
+        if len(kinds) == 1 and isinstance(data[0], float)
+        else float(exact)
+    )
 
 
 def _is_finite(data):
@@ -62,7 +69,9 @@ def geometric_mean(data):
     try:
         return math.exp(fmean(map(math.log, data)))
     except ValueError:
-        raise StatisticsError("geometric mean requires a non-empty dataset containing positive numbers") from None
+        raise StatisticsError(
+            "geometric mean requires a non-empty dataset containing positive numbers"
+        ) from None
 
 
 def harmonic_mean(data, weights=None):
@@ -78,7 +87,7 @@ def harmonic_mean(data, weights=None):
 
 def _middle(data):
     data = sorted(_at_least(1, data, "no median for empty data"))
-    return data[(len(data) - 1) // 2:len(data) // 2 + 1]
+    return data[(len(data) - 1) // 2 : len(data) // 2 + 1]
 
 
 def median(data):
@@ -121,7 +130,9 @@ def quantiles(data, *, n=4, method="exclusive"):
 
 def _spread(name, data, centre, lost):
     """The data and their exact variance, with `lost` degrees of freedom."""
-    data = _at_least(1 + lost, data, f"{name} requires at least {'two data points' if lost else 'one data point'}")
+    data = _at_least(
+        1 + lost, data, f"{name} requires at least {'two data points' if lost else 'one data point'}"
+    )
     if not _is_finite(data):
         return [math.nan], math.nan
     if centre is not None:

@@ -28,8 +28,10 @@ class Template:
                 return self.delimiter
             try:
                 if name is None:
-                    lines = self.template[:match.end()].splitlines()
-                    raise ValueError(f"Invalid placeholder in string: line {len(lines)}, col {len(lines[-1])}")
+                    lines = self.template[: match.end()].splitlines()
+                    raise ValueError(
+                        f"Invalid placeholder in string: line {len(lines)}, col {len(lines[-1])}"
+                    )
                 return str(keywords[name] if name in keywords else mapping[name])
             except (KeyError, ValueError):
                 if forgiving:
@@ -37,7 +39,12 @@ class Template:
                 raise
 
         mark = re.escape(self.delimiter)
-        return re.sub(mark + "(?:(" + mark + r")|([_a-z]\w*)|\{([_a-z]\w*)\})?", replace, self.template, flags=re.I | re.A)
+        return re.sub(
+            mark + "(?:(" + mark + r")|([_a-z]\w*)|\{([_a-z]\w*)\})?",
+            replace,
+            self.template,
+            flags=re.I | re.A,
+        )
 
     def substitute(self, mapping={}, /, **keywords):
         return self._fill(mapping, keywords, False)

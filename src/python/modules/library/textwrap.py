@@ -1,13 +1,27 @@
 import re
 
 # A line may break at spaces, after a hyphen inside a word of letters, and around a dash.
-_BREAK = re.compile(r"( +)|(?<=[^\d\W]{2}-|[^\d\W]-[^\d\W]-)(?=[^\d\W]-?[^\d\W])|(?<=[\w!\"'&.,?])(-{2,})(?=\w)")
+_BREAK = re.compile(
+    r"( +)|(?<=[^\d\W]{2}-|[^\d\W]-[^\d\W]-)(?=[^\d\W]-?[^\d\W])|(?<=[\w!\"'&.,?])(-{2,})(?=\w)"
+)
 
 
 class TextWrapper:
-    def __init__(self, width=70, initial_indent="", subsequent_indent="", expand_tabs=True, replace_whitespace=True,
-                 break_long_words=True, drop_whitespace=True, break_on_hyphens=True, tabsize=8, *, max_lines=None,
-                 placeholder=" [...]"):
+    def __init__(
+        self,
+        width=70,
+        initial_indent="",
+        subsequent_indent="",
+        expand_tabs=True,
+        replace_whitespace=True,
+        break_long_words=True,
+        drop_whitespace=True,
+        break_on_hyphens=True,
+        tabsize=8,
+        *,
+        max_lines=None,
+        placeholder=" [...]",
+    ):
         vars(self).update({name: value for name, value in locals().items() if name != "self"})
 
     def _take_line(self, pieces, room):
@@ -34,7 +48,9 @@ class TextWrapper:
             raise ValueError(f"invalid width {self.width!r} (must be > 0)")
         text = text.expandtabs(self.tabsize) if self.expand_tabs else text
         text = re.sub(r"[\t-\r]", " ", text) if self.replace_whitespace else text
-        pieces = [piece for piece in reversed(re.split(_BREAK if self.break_on_hyphens else "( +)", text)) if piece]
+        pieces = [
+            piece for piece in reversed(re.split(_BREAK if self.break_on_hyphens else "( +)", text)) if piece
+        ]
         lines = []
         while pieces:
             margin = self.subsequent_indent if lines else self.initial_indent
@@ -74,12 +90,14 @@ def shorten(text, width, **options):
 
 def dedent(text):
     lines = [line if line.strip(" \t") else "" for line in text.split("\n")]
-    margins = [line[:len(line) - len(line.lstrip(" \t"))] for line in lines if line]
+    margins = [line[: len(line) - len(line.lstrip(" \t"))] for line in lines if line]
     common = min(margins, key=len, default="")
     while not all(margin.startswith(common) for margin in margins):
         common = common[:-1]
-    return "\n".join(line[len(common):] for line in lines)
+    return "\n".join(line[len(common) :] for line in lines)
 
 
 def indent(text, prefix, predicate=None):
-    return "".join(prefix + line if (predicate or str.strip)(line) else line for line in text.splitlines(True))
+    return "".join(
+        prefix + line if (predicate or str.strip)(line) else line for line in text.splitlines(True)
+    )

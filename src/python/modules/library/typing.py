@@ -1,9 +1,15 @@
 """Enough for annotations to evaluate and print. Nothing here checks a type."""
+
 import collections
 import collections.abc
 from abc import ABCMeta
 
-from _placemat import GenericAlias as _GenericAlias, UnionType as _UnionType, calling_module as _calling_module, type_repr as _type_repr
+from _placemat import (
+    GenericAlias as _GenericAlias,
+    UnionType as _UnionType,
+    calling_module as _calling_module,
+    type_repr as _type_repr,
+)
 
 TYPE_CHECKING = False
 Text = str
@@ -32,7 +38,11 @@ class _Form(_Hint):
         if self is Optional:
             return Union[*args, None]
         if self is Union:
-            flat = [member for arg in args for member in (arg.__args__ if get_origin(arg) in (Union, _UnionType) else [arg])]
+            flat = [
+                member
+                for arg in args
+                for member in (arg.__args__ if get_origin(arg) in (Union, _UnionType) else [arg])
+            ]
             args = tuple(arg for index, arg in enumerate(flat) if arg not in flat[:index])
             if len(args) == 1:
                 return args[0]
@@ -44,7 +54,9 @@ class _Form(_Hint):
             name, args = "typing.Optional", [arg for arg in args if arg is not type(None)]
         return f"{name}[{', '.join(map(_show, args))}]" if args else name
 
-    __eq__ = lambda self, other: isinstance(other, _Form) and (self._name, self.__args__) == (other._name, other.__args__)
+    __eq__ = lambda self, other: (
+        isinstance(other, _Form) and (self._name, self.__args__) == (other._name, other.__args__)
+    )
     __hash__ = lambda self: hash(self._name)
     __call__ = lambda self, *args, **keywords: self.__origin__(*args, **keywords)
     __mro_entries__ = lambda self, bases: (self.__origin__,) if isinstance(self.__origin__, type) else ()
@@ -58,12 +70,31 @@ class _Form(_Hint):
         return issubclass(subclass, self.__origin__)
 
 
-_ORIGINS = dict.fromkeys("""Annotated Any AnyStr BinaryIO ChainMap ClassVar Concatenate ContextManager Final IO Literal LiteralString
+_ORIGINS = dict.fromkeys(
+    """Annotated Any AnyStr BinaryIO ChainMap ClassVar Concatenate ContextManager Final IO Literal LiteralString
 Match Never NoReturn NotRequired Optional Pattern Required Self SupportsAbs SupportsFloat SupportsIndex SupportsInt
-SupportsRound TextIO TypeAlias TypeGuard Union Unpack""".split())
-_ORIGINS |= {name: member for name, member in vars(collections.abc).items() if isinstance(member, ABCMeta) and name[0] != "_"}
-_ORIGINS |= dict(List=list, Dict=dict, Set=set, FrozenSet=frozenset, Tuple=tuple, Type=type, AbstractSet=collections.abc.Set)
-_ORIGINS |= dict(Deque=collections.deque, DefaultDict=collections.defaultdict, Counter=collections.Counter, OrderedDict=collections.OrderedDict)
+SupportsRound TextIO TypeAlias TypeGuard Union Unpack""".split()
+)
+_ORIGINS |= {
+    name: member
+    for name, member in vars(collections.abc).items()
+    if isinstance(member, ABCMeta) and name[0] != "_"
+}
+_ORIGINS |= dict(
+    List=list,
+    Dict=dict,
+    Set=set,
+    FrozenSet=frozenset,
+    Tuple=tuple,
+    Type=type,
+    AbstractSet=collections.abc.Set,
+)
+_ORIGINS |= dict(
+    Deque=collections.deque,
+    DefaultDict=collections.defaultdict,
+    Counter=collections.Counter,
+    OrderedDict=collections.OrderedDict,
+)
 globals().update({name: _Form(f"typing.{name}", origin) for name, origin in _ORIGINS.items()})
 
 
@@ -124,7 +155,10 @@ class _ProtocolMeta(ABCMeta):
             raise TypeError("Instance and class checks can only be used with @runtime_checkable protocols")
         protocols = [base for base in cls.__mro__ if Protocol in base.__bases__]
         names = {name for base in protocols for name in (*vars(base), *base.__annotations__)}
-        return all(hasattr(candidate, name) for name in names - {*vars(Protocol), "__annotations__", "__orig_bases__", "_is_runtime"})
+        return all(
+            hasattr(candidate, name)
+            for name in names - {*vars(Protocol), "__annotations__", "__orig_bases__", "_is_runtime"}
+        )
 
 
 class Protocol(Generic, metaclass=_ProtocolMeta):
@@ -141,7 +175,9 @@ class _NamedTupleMeta(type):
         if not bases:
             return super().__new__(mcls, name, bases, namespace)
         fields = namespace.get("__annotations__", {})
-        cls = collections.namedtuple(name, fields, defaults=[namespace[field] for field in fields if field in namespace])
+        cls = collections.namedtuple(
+            name, fields, defaults=[namespace[field] for field in fields if field in namespace]
+        )
         for key, member in namespace.items():
             if key not in fields:
                 setattr(cls, key, member)
@@ -157,7 +193,9 @@ class NamedTuple(metaclass=_NamedTupleMeta):
 
 class TypedDict(dict):
     def __init_subclass__(cls, total=True):
-        cls.__annotations__ = {key: hint for base in reversed(cls.__mro__) for key, hint in base.__annotations__.items()}
+        cls.__annotations__ = {
+            key: hint for base in reversed(cls.__mro__) for key, hint in base.__annotations__.items()
+        }
 
     def __new__(cls, /, *args, **entries):
         if cls is TypedDict:
@@ -183,7 +221,9 @@ def assert_never(value):
 def get_origin(hint):
     if isinstance(hint, _UnionType):
         return _UnionType
-    return hint.__origin__ if isinstance(hint, (_Form, _GenericAlias)) and hint.__origin__ is not hint else None
+    return (
+        hint.__origin__ if isinstance(hint, (_Form, _GenericAlias)) and hint.__origin__ is not hint else None
+    )
 
 
 def get_args(hint):

@@ -75,10 +75,16 @@ def _assertion(holds, complaint):
 def _closeness(wanted):
     def check(self, first, second, places=None, msg=None, delta=None):
         places = 7 if places is None else places
-        is_close = first == second or (abs(first - second) <= delta if delta is not None else round(abs(first - second), places) == 0)
+        is_close = first == second or (
+            abs(first - second) <= delta if delta is not None else round(abs(first - second), places) == 0
+        )
         within = f"{places} places" if delta is None else f"{delta!r} delta"
         if bool(is_close) != wanted:
-            detail = f"!= {second!r} within {within} ({abs(first - second)!r} difference)" if wanted else f"== {second!r} within {within}"
+            detail = (
+                f"!= {second!r} within {within} ({abs(first - second)!r} difference)"
+                if wanted
+                else f"== {second!r} within {within}"
+            )
             self.fail(f"{first!r} {detail}" + ("" if msg is None else f" : {msg}"))
 
     return check
@@ -111,7 +117,9 @@ class TestCase:
 
     def subTest(self, msg=None, **params):
         listed = ", ".join(f"{name}={value!r}" for name, value in params.items())
-        return self._result._guard(str(self) + (f" [{msg}]" if msg else "") + (f" ({listed})" if params else ""))
+        return self._result._guard(
+            str(self) + (f" [{msg}]" if msg else "") + (f" ({listed})" if params else "")
+        )
 
     def run(self, result=None):
         result = self._result = result or TestResult()
@@ -124,7 +132,9 @@ class TestCase:
                     raise SkipTest(marked.__unittest_skip_why__)
             self.setUp()
             self._cleanups.append(self.tearDown)
-            result._expect_failure(self, method) if hasattr(method, "__unittest_expecting_failure__") else method()
+            result._expect_failure(self, method) if hasattr(
+                method, "__unittest_expecting_failure__"
+            ) else method()
         while self._cleanups:
             with result._guard(self):
                 self._cleanups.pop()()
@@ -151,16 +161,28 @@ class TestCase:
     assertLessEqual = _assertion(lambda a, b: a <= b, "{0} not less than or equal to {1}")
     assertGreater = _assertion(lambda a, b: a > b, "{0} not greater than {1}")
     assertGreaterEqual = _assertion(lambda a, b: a >= b, "{0} not greater than or equal to {1}")
-    assertRegex = _assertion(lambda text, pattern: _search(pattern, text), "Regex didn't match: {1} not found in {0}")
-    assertNotRegex = _assertion(lambda text, pattern: not _search(pattern, text), "Regex matched: {1} found in {0}")
+    assertRegex = _assertion(
+        lambda text, pattern: _search(pattern, text), "Regex didn't match: {1} not found in {0}"
+    )
+    assertNotRegex = _assertion(
+        lambda text, pattern: not _search(pattern, text), "Regex matched: {1} found in {0}"
+    )
     assertAlmostEqual, assertNotAlmostEqual = _closeness(True), _closeness(False)
     assertRaises = lambda self, expected, *args, **keywords: _Raises(expected).around(args, keywords)
-    assertRaisesRegex = lambda self, expected, pattern, *args, **keywords: _Raises(expected, pattern).around(args, keywords)
+    assertRaisesRegex = lambda self, expected, pattern, *args, **keywords: _Raises(expected, pattern).around(
+        args, keywords
+    )
 
 
 class TestResult:
     def __init__(self, stream=None, descriptions=None, verbosity=0):
-        self.failures, self.errors, self.skipped, self.expectedFailures, self.unexpectedSuccesses = [], [], [], [], []
+        self.failures, self.errors, self.skipped, self.expectedFailures, self.unexpectedSuccesses = (
+            [],
+            [],
+            [],
+            [],
+            [],
+        )
         self.testsRun, self._marks, self._stream, self._verbosity = 0, [], stream, verbosity
 
     def wasSuccessful(self):
@@ -223,7 +245,9 @@ class TestSuite:
 
 class TestLoader:
     def loadTestsFromTestCase(self, cls):
-        return TestSuite(cls(name) for name in dir(cls) if name.startswith("test") and callable(getattr(cls, name)))
+        return TestSuite(
+            cls(name) for name in dir(cls) if name.startswith("test") and callable(getattr(cls, name))
+        )
 
     def loadTestsFromModule(self, module):
         members = [member for _, member in sorted(vars(module).items()) if isinstance(member, type)]
@@ -242,9 +266,14 @@ class TextTestRunner:
         result = test.run(TestResult(self.stream, True, self.verbosity))
         rule, report = "-" * 70, "\n" * (self.verbosity > 0)
         for verdict, problems in ("ERROR", result.errors), ("FAIL", result.failures):
-            report += "".join(f"{'=' * 70}\n{verdict}: {case}\n{rule}\n{details}\n" for case, details in problems)
+            report += "".join(
+                f"{'=' * 70}\n{verdict}: {case}\n{rule}\n{details}\n" for case, details in problems
+            )
         counts = {"failures": result.failures, "errors": result.errors, "skipped": result.skipped}
-        counts |= {"expected failures": result.expectedFailures, "unexpected successes": result.unexpectedSuccesses}
+        counts |= {
+            "expected failures": result.expectedFailures,
+            "unexpected successes": result.unexpectedSuccesses,
+        }
         summary = ", ".join(f"{name}={len(cases)}" for name, cases in counts.items() if cases)
         verdict = "FAILED" if not result.wasSuccessful() else "OK" if result.testsRun else "NO TESTS RAN"
         report += f"{rule}\nRan {result.testsRun} test{'s' * (result.testsRun != 1)} in {time.perf_counter() - started:.3f}s\n"
@@ -256,8 +285,14 @@ class main:
     def __init__(self, module="__main__", argv=None, testRunner=None, exit=True, verbosity=1):
         words = (sys.argv if argv is None else argv)[1:]
         wanted = [word for word in words if not word.startswith("-")]
-        tests = defaultTestLoader.loadTestsFromModule(sys.modules[module] if isinstance(module, str) else module)
-        chosen = TestSuite(test for test in tests if not wanted or any(f".{name}." in f"{test.id()}." for name in wanted))
-        self.result = (testRunner or TextTestRunner(verbosity=2 if {"-v", "--verbose"} & set(words) else verbosity)).run(chosen)
+        tests = defaultTestLoader.loadTestsFromModule(
+            sys.modules[module] if isinstance(module, str) else module
+        )
+        chosen = TestSuite(
+            test for test in tests if not wanted or any(f".{name}." in f"{test.id()}." for name in wanted)
+        )
+        self.result = (
+            testRunner or TextTestRunner(verbosity=2 if {"-v", "--verbose"} & set(words) else verbosity)
+        ).run(chosen)
         if exit:
             sys.exit(1 if not self.result.wasSuccessful() else 0 if self.result.testsRun else 5)

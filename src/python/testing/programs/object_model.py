@@ -94,6 +94,10 @@ print(box.side, attempt(lambda: Box(-1)), attempt(lambda: setattr(box, "volume",
 class Singleton(type):
     instances = {}
 
+    @classmethod
+    def __prepare__(mcs, name, bases, **options):
+        return {"options": options}
+
     def __new__(mcs, name, bases, namespace, label="none"):
         namespace["label"] = label
         return super().__new__(mcs, name, bases, namespace)
@@ -112,7 +116,7 @@ class Settings(metaclass=Singleton, label="settings"):
         self.level = level
 
 
-print(Settings(1) is Settings(2), Settings(3).level, Settings.label, len(Settings), type("Made", (Base,), {"x": 1})().x)
+print(Settings(1) is Settings(2), Settings(3).level, Settings.label, Settings.options, len(Settings), type("Made", (Base,), {"x": 1})().x)
 
 
 class Slotted:
