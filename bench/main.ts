@@ -24,8 +24,10 @@ async function inBrowser(rows: (page: Page, url: string) => Promise<Row[]>): Pro
 const GROUPS: Record<string, () => Promise<Row[]>> = {
   kernels: async () => (await import("./kernels.ts")).kernelRows(),
   secrets: async () => (await import("./secrets.ts")).secretRows(),
+  python: async () => (await import("./python.ts")).pythonLoops(),
   page: async () => inBrowser((await import("./page.ts")).pageRows),
   graphs: async () => inBrowser((await import("./graphs.ts")).graphRows),
+  stepping: async () => inBrowser((await import("./stepping.ts")).steppingRows),
 };
 
 function figure(value: number): string {
