@@ -25,6 +25,7 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   kernels: async () => (await import("./kernels.ts")).kernelRows(),
   secrets: async () => (await import("./secrets.ts")).secretRows(),
   python: async () => (await import("./python.ts")).pythonLoops(),
+  onnx: async () => (await import("./onnx.ts")).onnxRows(),
   page: async () => inBrowser((await import("./page.ts")).pageRows),
   graphs: async () => inBrowser((await import("./graphs.ts")).graphRows),
   stepping: async () => inBrowser((await import("./stepping.ts")).steppingRows),

@@ -54,10 +54,12 @@ function timeOnce(file: string): { whole: number; lower: number; run: number } {
   return { whole: performance.now() - start, ...JSON.parse(report.toString()).computations[0].ms };
 }
 
-export async function secretRows(): Promise<Row[]> {
+/** `files` are put beside each program. */
+export function programRows(programs: Record<string, string>, files: Record<string, Uint8Array> = {}): Row[] {
   const folder = mkdtempSync(join(tmpdir(), "placemat-"));
   try {
-    return Object.entries(PROGRAMS).map(([name, source]) => {
+    for (const [name, bytes] of Object.entries(files)) writeFileSync(join(folder, name), bytes);
+    return Object.entries(programs).map(([name, source]) => {
       const file = join(folder, "program.py");
       writeFileSync(file, source);
       const [best] = Array.from({ length: REPEATS }, () => timeOnce(file)).sort((a, b) => a.whole - b.whole);
@@ -69,4 +71,8 @@ export async function secretRows(): Promise<Row[]> {
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+export async function secretRows(): Promise<Row[]> {
+  return programRows(PROGRAMS);
 }
