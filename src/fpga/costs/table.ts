@@ -1,0 +1,104 @@
+// What the one scheduler needs to know of a tool: its habits, and what each piece of hardware costs.
+import type { Bank, Operation } from "../design.ts";
+import type { Area } from "../devices.ts";
+
+export interface Cost {
+  readonly area: Area;
+  /** Set if no report or synthesis run backs the figure. */
+  readonly isGuess?: boolean;
+}
+
+/** How one operation is built. */
+export interface Core extends Cost {
+  /** For people, as in "float add". Shareable cores with one name are interchangeable. */
+  readonly name: string;
+  /** Cycles from its operands to its result. With 0 it chains with others inside a cycle. */
+  readonly latency: number;
+  /** Nanoseconds that it takes of its first cycle and, if it has latency, of its last. */
+  readonly delayIn: number;
+  readonly delayOut: number;
+  /** If set, operations share units, and each keeps its unit busy for this many cycles. */
+  readonly interval?: number;
+}
+
+/** What a tool does unasked. */
+export interface Habits {
+  /** The share of the clock period that it keeps back. */
+  readonly uncertainty: number;
+  /** It pipelines innermost loops, and unrolls into their parents those of at most this many trips. */
+  readonly autoPipeline?: number;
+  /** It merges a nest around a pipelined loop into one loop. */
+  readonly flattens: boolean;
+  /** It keeps in a register an element that a loop reads and writes throughout, even if it must load it first. */
+  readonly promotesElements: boolean;
+  /** It keeps only the bits that a constant table needs. */
+  readonly narrowsTables: boolean;
+  /** It turns chains of integer additions into trees. */
+  readonly balancesSums: boolean;
+  /** A constant factor of up to this many signed binary digits becomes shifts and additions. */
+  readonly shiftAddDigits: number;
+  readonly fusesMultiplyAdd: boolean;
+  /** It copies a memory of its own to give a pipeline more read ports. */
+  readonly copiesMemories: boolean;
+  /** Local arrays of at most this many elements become registers. */
+  readonly splitsUpTo: number;
+  /** Whether an argument that is split into single elements is wires. If not, each is a memory of one word. */
+  readonly hasScalarPorts: boolean;
+  /** Whether it builds `m_axi` and `s_axilite`. If not, every array argument is a memory port. */
+  readonly hasBuses: boolean;
+  /** Whether it honours DATAFLOW, and PIPELINE on a whole function. */
+  readonly overlapsCalls: boolean;
+  /** Whether the block after a loop that is not pipelined starts in the cycle of the failing test. */
+  readonly overlapsExit: boolean;
+  /** Cycles spent entering and leaving a pipeline that it makes a module of. With none it makes no module. */
+  readonly pipelineCall: number;
+  /** The fewest cycles of the block after a pipeline. */
+  readonly afterPipeline: number;
+  /** Added to a call's cycles. A vendor's latency leaves out the last. */
+  readonly callCycles: number;
+}
+
+/** Where an operation stands, which may change how it is built. */
+export interface Context {
+  readonly isPipelined: boolean;
+}
+
+/** The control of one module. */
+export interface Control {
+  /** A pipeline counts as II of them. */
+  readonly states: number;
+  /** For each pipeline, how many iterations are under way at once. */
+  readonly stages: readonly number[];
+  /** Whether it is a pipeline that `pipelineCall` made a module of. */
+  readonly isCalled: boolean;
+}
+
+export interface MemoryCost extends Cost {
+  readonly kind: "LUTs" | "BRAM" | "URAM";
+}
+
+/** A table is made for one device and one clock. */
+export interface CostTable {
+  /** As in "vitis-hls 2024.2". */
+  readonly predicts: string;
+  /** What its figures are and are not, in a sentence or two. */
+  readonly meaning: string;
+  /** What to doubt for this device and clock. */
+  readonly caveats: readonly string[];
+  readonly habits: Habits;
+  /** For every operation, once widths are final. The area of a load or a store leaves out the memory. */
+  core(operation: Operation, context: Context): Core;
+  /** Of a bank inside the design, once its ports are known. */
+  memory(bank: Bank): MemoryCost;
+  /** That the state steers: before a register, a shared unit or a memory port with several sources. */
+  multiplexer(inputs: number, width: number): Area;
+  /** A register, or with a `length` above 1 a line of them in a pipeline. */
+  registers(width: number, length: number): Area;
+  control(control: Control): Area;
+  /** Only with the habit `hasBuses`. `s_axilite` gets the width of each value that it holds. */
+  readonly buses?: {
+    master(width: number): Cost;
+    slave(widths: readonly number[]): Cost;
+    readonly addressBits: number;
+  };
+}
