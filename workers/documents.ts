@@ -3,7 +3,7 @@ import { expose } from "comlink";
 import { decodeLink, encodeLink } from "#formats/link.ts";
 import { introduce, type Notebook } from "#formats/notebook.ts";
 import { archiveNotebooks } from "#formats/notebook-archive.ts";
-import { readNotebook, writeNotebook } from "#formats/notebook-file.ts";
+import { readMoose, readNotebook, writeNotebook } from "#formats/notebook-file.ts";
 import { readPy } from "#formats/notebook-py.ts";
 import { modelNotebook } from "#formats/onnx/notebook.ts";
 
@@ -31,6 +31,7 @@ async function loadExample(path: string): Promise<Example> {
 const api = {
   encodeLink,
   decodeLink,
+  readMoose,
   readNotebook,
   modelNotebook,
   writeNotebook,

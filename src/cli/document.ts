@@ -4,8 +4,6 @@ import { attempt, UsageError } from "./usage.ts";
 
 /** Reads the file that the command was given. What cannot be opened at all is a wrong call. */
 export function openDocument<Content>(file: string, parse: (bytes: Uint8Array) => Content): Content {
-  if (/\.moose$/i.test(file))
-    throw new UsageError(`Cannot open ${file}: Moose's text format is not supported yet.`);
   try {
     return parse(attempt(`read ${file}`, () => readFileSync(file)));
   } catch (error) {

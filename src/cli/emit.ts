@@ -10,14 +10,16 @@ import { UsageError } from "./usage.ts";
 const WRITERS = { dot: toDot, svg: toSvg };
 
 interface EmitOptions extends ProgramOptions {
-  readonly to: keyof typeof WRITERS;
+  readonly to: keyof typeof WRITERS | "moose" | "moose-physical";
+  readonly withData?: boolean;
   readonly level: "logical" | "physical";
   readonly name?: string;
   readonly out?: string;
 }
 
 export async function emit(file: string, args: string[], options: EmitOptions): Promise<void> {
-  const { status, evaluations, engine } = await execute(file, args, options, {});
+  const execution = await execute(file, args, options, {});
+  const { status, evaluations, engine } = execution;
   if (status !== 0) return;
   const chosen = evaluations.findLast(({ name }) => name === (options.name ?? name));
   if (!chosen) {
@@ -30,13 +32,18 @@ export async function emit(file: string, args: string[], options: EmitOptions): 
       ),
     );
   }
+  const { to } = options;
+  if (to === "moose" || to === "moose-physical") {
+    const { emitMoose } = await import("./emit-moose.ts");
+    return emitMoose(engine.evaluation(chosen.id), execution, { ...options, to });
+  }
   const subject = subjectOf(engine.evaluation(chosen.id));
   if (options.level === "physical" && !subject.priced) {
     throw new UsageError(
       printable(`${chosen.name} has no physical graph: call it, or give each Argument a shape.`),
     );
   }
-  const write = (level: EmitOptions["level"]): Promise<string> => drive(WRITERS[options.to](subject, level));
+  const write = (level: EmitOptions["level"]): Promise<string> => drive(WRITERS[to](subject, level));
   process.stdout.write(await write(options.level));
   if (options.out === undefined) return;
   for (const level of subject.priced ? (["logical", "physical"] as const) : (["logical"] as const)) {

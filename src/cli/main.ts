@@ -28,7 +28,7 @@ function running(name: string, summary: string): Command {
   return program
     .command(name)
     .description(summary)
-    .argument("<file>", "a .py or .ipynb file")
+    .argument("<file>", "a .py, .ipynb or .moose file")
     .argument("[args...]", "the program's own arguments, after --")
     .option("--path <dir>", "another folder to import and read files from", (dir, all: string[] = []) => [
       ...all,
@@ -60,16 +60,21 @@ running("report", "run a program quietly and print what its computations cost")
   .action(async (file, args, options) => (await import("./report.ts")).report(file, args, options));
 
 running("emit", "print the graph of the last computation")
-  .addOption(new Option("--to <format>", "the format").choices(["dot", "svg"]).makeOptionMandatory())
+  .addOption(
+    new Option("--to <format>", "the format")
+      .choices(["moose", "moose-physical", "dot", "svg"])
+      .makeOptionMandatory(),
+  )
   .addOption(new Option("--level <level>", "which graph").choices(["logical", "physical"]).default("logical"))
   .option("--name <name>", "the computation, if not the last")
-  .option("--out <dir>", "also write both graphs into this folder")
+  .option("--out <dir>", "also write its companions into this folder")
+  .option("--with-data", "write the arguments and stored values of its call into a Moose export")
   .action(async (file, args, options) => (await import("./emit.ts")).emit(file, args, options));
 
 program
   .command("link")
   .description("print a link that opens a program in the page")
-  .argument("<file>", "a .py or .ipynb file")
+  .argument("<file>", "a .py, .ipynb or .moose file")
   .option("--base <url>", "where the page is served")
   .action(async (file, options) => (await import("./link.ts")).link(file, options));
 

@@ -65,7 +65,10 @@ function overview({ summary, predictions }: Findings, { total, onlineRounds }: C
     ],
     ["Messages", texts.messages as string],
     ["Ops", `${counted(logicalOps, "logical op")}, ${counted(physicalOps, "host op")}`],
-    ["Private", summary.private ? "yes: every message is a key, masked, or declared by the program" : "no"],
+    [
+      "Private",
+      summary.private ? "yes: every message is a key, masked, or declared by the program" : "not proved",
+    ],
     ...(maxError === undefined ? [] : [["Error", maxError === 0 ? "0" : formatMeasure("error", maxError)]]),
     ...predictions.map(({ time, preset, latency, bandwidth, breakdown }) => [
       preset ? `Time on a ${preset}` : "Time",

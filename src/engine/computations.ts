@@ -53,6 +53,7 @@ export class Computations implements Session {
       traced,
       at,
       sources: currentRun().sources,
+      inputs: call?.inputs,
       storage: call?.storage,
       ms: { trace: traceMs, lower: 0, run: 0 },
     };

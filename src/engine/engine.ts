@@ -1,12 +1,13 @@
+import { isMooseText } from "#formats/moose/detect.ts";
 import type { Diagnostic } from "#ir/diagnostic.ts";
-import type { Task } from "#ir/task.ts";
+import { type Task, wait } from "#ir/task.ts";
 import { MATPLOTLIB_LOADERS, sendFigures } from "#libraries/matplotlib/state.ts";
 import { numpyLoaders } from "#libraries/numpy/loaders.ts";
 import { PYMOOSE_LOADERS } from "#libraries/pymoose/loaders.ts";
 import { attachSession } from "#libraries/pymoose/session.ts";
 import type { Evaluation } from "#pipeline/evaluation.ts";
 import { Pipeline } from "#pipeline/pipeline.ts";
-import { Interpreter, type InterpreterOptions } from "#python/interpreter.ts";
+import { type Completion, Interpreter, type InterpreterOptions } from "#python/interpreter.ts";
 import { Runtime } from "#runtime/runtime.ts";
 import { Computations } from "./computations.ts";
 import { type Display, displayEnd } from "./display.ts";
@@ -22,6 +23,12 @@ export interface Program extends Pick<InterpreterOptions, "files" | "argv" | "di
   readonly skipsUncalled?: boolean;
   /** Whether each cell also shows its last value and its figures, as in a notebook. */
   readonly displays?: boolean;
+}
+
+function* runMoose(python: Interpreter, id: string, text: string, program: Program): Task<Completion> {
+  const { runMooseCell } = yield* wait(import("./moose-cell.ts"));
+  python.sources.set(id, text);
+  return yield* python.perform(runMooseCell(id, text, program));
 }
 
 /** A document in, results out. It lives as long as its worker, and remembers what one run can spare the next. */
@@ -74,9 +81,10 @@ export class Engine {
     for (const { id, source } of program.cells) {
       cell = id;
       listen({ kind: "cell", cell });
-      const ran = yield* python.run({ id, text: source });
+      const isMoose = /\.moose$/i.test(id) || isMooseText(source);
+      const ran = yield* isMoose ? runMoose(python, id, source, program) : python.run({ id, text: source });
       const completion =
-        ran.kind === "done" && program.displays
+        ran.kind === "done" && program.displays && !isMoose
           ? yield* python.perform(displayEnd(source, ran.value, show))
           : ran;
       if (completion.kind !== "error") listen({ kind: "cell-end", cell });
@@ -90,6 +98,10 @@ export class Engine {
     // After an error, the next edit may well want the simulation that this run did not reach.
     if (status === 0) this.pipeline.settle();
     return { status, diagnostics: [...diagnostics.values()], evaluations: computations.summaries() };
+  }
+
+  get runtime(): Runtime {
+    return this.pipeline.runtime;
   }
 
   /** Of the latest run. */

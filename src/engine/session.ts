@@ -2,6 +2,7 @@ import type { Cell } from "#formats/notebook.ts";
 import { programOf } from "#formats/notebook-program.ts";
 import { type Driver, drive } from "#ir/task.ts";
 import type { Evaluation } from "#pipeline/evaluation.ts";
+import type { MooseRequest } from "#pipeline/moose-export.ts";
 import type { FileSystem } from "#python/files.ts";
 import type { Engine } from "./engine.ts";
 import type { EvaluationId, RunEvent } from "./results.ts";
@@ -74,6 +75,11 @@ export class Session {
     const evaluation = this.evaluations.get(id);
     if (!evaluation) throw new Error(`Evaluation ${id} is no longer on screen.`);
     return evaluation;
+  }
+
+  async zipMoose(id: EvaluationId, request: MooseRequest): Promise<Uint8Array<ArrayBuffer>> {
+    const { zipMoose } = await import("./moose-exports.ts");
+    return zipMoose(this.evaluation(id), this.engine.runtime, request, { pause: this.pause });
   }
 
   writtenFile(name: string): Uint8Array<ArrayBuffer> {

@@ -1,4 +1,11 @@
-import { type Notebook, NotebookError, withUnixNewlines } from "./notebook.ts";
+import {
+  type DataFile,
+  DEFAULT_SEED,
+  identify,
+  type Notebook,
+  NotebookError,
+  withUnixNewlines,
+} from "./notebook.ts";
 import { readIpynb, writeIpynb } from "./notebook-ipynb.ts";
 import { readPy, writePy } from "./notebook-py.ts";
 
@@ -13,6 +20,12 @@ export function readNotebook(fileName: string, bytes: Uint8Array): Notebook {
     if (error instanceof NotebookError) throw new NotebookError(`Cannot open ${fileName}. ${error.message}`);
     throw error;
   }
+}
+
+/** One code cell for each file of Moose's text. */
+export function readMoose(files: readonly DataFile[]): Notebook {
+  const cells = files.flatMap(({ name, bytes }) => readNotebook(name, bytes).cells);
+  return { cells: identify(cells), seed: DEFAULT_SEED };
 }
 
 export function writeNotebook(notebook: Notebook, format: NotebookFormat): string {

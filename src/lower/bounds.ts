@@ -169,6 +169,7 @@ function integerBound(node: Node, derived: bigint | undefined, operandWraps: boo
   const mayBeNegative = op === sub || op === neg || (op === cast && isSigned(node.first.dtype));
   const wraps =
     dtype.kind === "bool" ||
+    bits === WORD_BITS ||
     (operandWraps && (has(op, "modular") || PASSES_ON_WRAPPING.has(op))) ||
     (isArithmetic && derived !== undefined && (derived > highest || (mayBeNegative && !isSigned(dtype))));
   if (wraps) return { magnitude: whole, wraps, bits };

@@ -1,7 +1,7 @@
-import type { Cost } from "#analyse/cost.ts";
+import type { Cost, Priced } from "#analyse/cost.ts";
 import type { Privacy } from "#analyse/privacy.ts";
 import type { Span } from "#ir/diagnostic.ts";
-import type { Graph } from "#ir/graph.ts";
+import type { Graph, NodeId } from "#ir/graph.ts";
 import type { Rounds } from "#ir/rounds.ts";
 import type { Task } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";
@@ -16,6 +16,10 @@ export interface Traced {
   readonly spans: readonly Span[];
   /** Every host, in the order in which the program declared them: the order of lanes and colours. */
   readonly hosts: readonly string[];
+  /** Set for a file that is host ops already, with the nodes that it declares their hosts may learn. */
+  readonly lowered?: { readonly revealed: readonly NodeId[] };
+  /** The constants that derive from a data file, with its name. */
+  readonly fromFiles?: ReadonlyMap<NodeId, string>;
 }
 
 /** The graph as one pass leaves it. It is not kept, but made again on demand. */
@@ -54,7 +58,11 @@ export interface Evaluation {
   /** Missing where ranks are unknown, or after an error. */
   compiled?: Compiled;
   cost?: Cost;
+  /** The messages of the physical export to Moose. It lowers the graph again. */
+  exported?(): Task<Priced>;
   outcome?: Outcome;
+  /** The value of each input and load of its call, by origin. */
+  readonly inputs?: ReadonlyMap<NodeId, Tensor>;
   /** As the run found it. */
   readonly storage?: Storage;
   /** The hosts at the start of the very run that gave the outcome. */

@@ -9,6 +9,7 @@ import { constant } from "#ir/ops/sources.ts";
 import { scheduleRounds } from "#ir/rounds.ts";
 import type { Task } from "#ir/task.ts";
 import { constantOf, digest, type Tensor } from "#ir/tensor.ts";
+import { asExported, lowerForExport } from "#lower/passes/for-export.ts";
 import { LOGICAL_PASSES, type Pass, PHYSICAL_PASSES, runPasses } from "#lower/passes/passes.ts";
 import { checkPlacements } from "#lower/placements.ts";
 import type { Width } from "#lower/ranges.ts";
@@ -16,6 +17,7 @@ import type { Runtime } from "#runtime/runtime.ts";
 import { type Results, type Setting, Simulation } from "#simulate/simulation.ts";
 import type { Compiled, Evaluation, Stage } from "./evaluation.ts";
 import { locate, locating } from "./locate.ts";
+import { compileLowered, TRANSCRIBING_PASSES } from "./lowered.ts";
 import { Memo } from "./memo.ts";
 
 /** What to run a computation on. */
@@ -105,6 +107,21 @@ export class Pipeline {
       return result;
     }
 
+    if (traced.lowered) {
+      const fingerprint = `${traced.graph.fingerprint()} ${traced.lowered.revealed}`;
+      const compiled = yield* timed("lower", this.transcribe(evaluation, fingerprint));
+      report(compiled?.privacy.findings ?? []);
+      if (!(compiled && job?.simulates)) return;
+      listener.compiled();
+      this.progress = listener.progress;
+      const setting = settingOf(job, fingerprint);
+      const run = this.runMemo(setting)("secret", () => this.simulate(compiled.physical, setting));
+      evaluation.outcome = yield* timed("run", run);
+      evaluation.replay = () => Simulation.start(runtime, compiled.physical, setting);
+      evaluation.cost = yield* totalCost({ ...compiled, sizes: evaluation.outcome.sizes }, traced.hosts);
+      return;
+    }
+
     const checked = yield* timed("lower", this.check(traced.graph));
     const { fingerprint, logical } = checked;
     report(checked.hints);
@@ -136,6 +153,10 @@ export class Pipeline {
     evaluation.stages = this.stages(traced.graph, [...LOGICAL_PASSES, ...PHYSICAL_PASSES], width);
     evaluation.compiled = compiled;
     evaluation.cost = yield* totalCost({ ...compiled, sizes: clear?.sizes }, traced.hosts);
+    evaluation.exported = function* () {
+      const exported = yield* asExported(yield* lowerForExport(traced.graph, runtime));
+      return { physical: exported, rounds: yield* scheduleRounds(exported), sizes: this.outcome?.sizes };
+    };
     const leak = privacy.findings.find(({ severity }) => severity === "error");
     if (leak) throw new GraphError(leak);
     report(privacy.findings);
@@ -166,6 +187,22 @@ export class Pipeline {
     // Rounding can make a secret comparison, and so a size, differ from the clear one.
     if (run.sizes.size > 0)
       evaluation.cost = yield* totalCost({ ...compiled, sizes: run.sizes }, traced.hosts);
+  }
+
+  /** For a file that is host ops already. It has no fixed point, and so needs no clear computation. */
+  private *transcribe(evaluation: Evaluation, fingerprint: string): Task<Compiled | undefined> {
+    const { graph, hosts, lowered } = evaluation.traced;
+    const canLower = yield* checkPlacements(graph);
+    evaluation.stages = this.stages(graph, canLower ? TRANSCRIBING_PASSES : [], "declared");
+    if (!canLower) return undefined;
+    const compiled = yield* this.memo.get(
+      `lowered ${fingerprint}`,
+      () => compileLowered(graph, lowered?.revealed ?? [], { runtime: this.runtime, width: "declared" }),
+      ({ physical }) => graphBytes(physical, graph),
+    );
+    evaluation.compiled = compiled;
+    evaluation.cost = yield* totalCost(compiled, hosts);
+    return compiled;
   }
 
   private check(traced: Graph): Task<Checked> {

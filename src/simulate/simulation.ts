@@ -174,8 +174,9 @@ export class Simulation implements Results {
     this.memory.clear();
   }
 
-  private runBuiltIn(node: NodeId, { op }: Signature): void {
+  private runBuiltIn(node: NodeId, { op, operandTypes }: Signature): void {
     const { graph, memory, setting } = this;
+    if (has(op, "effect") && operandTypes[0].kind === "unit") return;
     if (has(op, "effect")) this.results.set(graph.origin(node), this.read(graph.operand(node, 0)));
     else if (op === key) memory.store(node, hexToBytes(digest(`${setting.seed} ${graph.serial(node)}`)));
     else

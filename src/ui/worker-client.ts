@@ -3,6 +3,7 @@ import type { Insight } from "#engine/insight/insight.ts";
 import type { Batch, SessionRequest } from "#engine/session.ts";
 import type { Views } from "#engine/views/views.ts";
 import type { DataFile } from "#formats/notebook.ts";
+import type { MooseRequest } from "#pipeline/moose-export.ts";
 import type { EngineWorker } from "../../workers/engine.ts";
 
 /** A healthy worker answers within a slice of 10 ms, but a large kernel or a busy machine can delay it. */
@@ -97,6 +98,10 @@ export function stopRun(): void {
 
 export function writtenFile(name: string): Promise<Uint8Array<ArrayBuffer>> {
   return active.api.session.writtenFile(name);
+}
+
+export function zipMoose(id: number, request: MooseRequest): Promise<Uint8Array<ArrayBuffer>> {
+  return active.api.session.zipMoose(id, request);
 }
 
 /** Ask for it anew each time, as the worker may have been replaced. */

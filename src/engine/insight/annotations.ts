@@ -2,6 +2,7 @@
 import { bisectRight, greatest, groups } from "d3-array";
 import type { ASTNode } from "py-ast";
 import type { GroupCost } from "#analyse/cost.ts";
+import { isMooseText } from "#formats/moose/detect.ts";
 import type { Span } from "#ir/diagnostic.ts";
 import type { Placement } from "#ir/placement.ts";
 import type { Task } from "#ir/task.ts";
@@ -103,7 +104,7 @@ function blocksOf(
   cell: string,
   text: string,
 ): Block[] {
-  const spans = findWithBlocks(cell, text);
+  const spans = isMooseText(text) ? [] : findWithBlocks(cell, text);
   const starts = lineStartsOf(text);
   const innermost = ({ at }: Site): Span | undefined =>
     spans.findLast(({ start, end }) => start <= at.start && at.end <= end);

@@ -1,7 +1,15 @@
 // The tables of the Cost tab and of `placemat report`.
 import { group, max } from "d3-array";
-import { busyRoundsBy, type Cost, costBy, type GroupCost, type Traffic } from "#analyse/cost.ts";
-import type { NodeId } from "#ir/graph.ts";
+import {
+  busyRoundsBy,
+  type Cost,
+  costBy,
+  type GroupCost,
+  type Link,
+  type Priced,
+  type Traffic,
+} from "#analyse/cost.ts";
+import type { Graph, NodeId } from "#ir/graph.ts";
 import { send } from "#ir/ops/messages.ts";
 import type { Task } from "#ir/task.ts";
 import { formatMeasure } from "#layout/heat.ts";
@@ -14,7 +22,15 @@ import { formatPayload } from "./phrases.ts";
 export type Grouping = "line" | "op" | "host" | "link";
 
 export type Metric =
-  "rounds" | "messages" | "onlineBytes" | "setupBytes" | "bytes" | "receivedBytes" | "ops" | "error";
+  | "rounds"
+  | "messages"
+  | "onlineBytes"
+  | "setupBytes"
+  | "bytes"
+  | "exportedBytes"
+  | "receivedBytes"
+  | "ops"
+  | "error";
 
 /** NaN stands for bytes that depend on a size that is not known, or for an error that is not measured. */
 export type Amounts = Readonly<Partial<Record<Metric, number>>>;
@@ -60,6 +76,7 @@ const TITLES: Readonly<Record<Metric, string>> = {
   onlineBytes: "Online",
   setupBytes: "Set-up",
   bytes: "Sent",
+  exportedBytes: "As exported",
   receivedBytes: "Received",
   ops: "Host ops",
   error: "Error",
@@ -92,13 +109,26 @@ function tableOf(by: Grouping, metrics: readonly Metric[], entries: readonly Ent
   return { by, columns: metrics.map((metric) => ({ metric, title: TITLES[metric] })), rows };
 }
 
+/** What each group sends in the physical export to Moose. An imported lowering has no such column. */
+function* exportedBy<Group>(
+  dossier: Dossier,
+  groupOf: (physical: Graph, node: NodeId) => Group,
+): Task<{ metrics: Metric[]; of(group: Group): Amounts }> {
+  const { evaluation } = dossier;
+  if (!evaluation.exported) return { metrics: [], of: () => ({}) };
+  const priced = yield* dossier.remember("exported", [], () => evaluation.exported?.() as Task<Priced>);
+  const costs = yield* costBy(priced, (node) => groupOf(priced.physical, node));
+  return { metrics: ["exportedBytes"], of: (group) => ({ exportedBytes: costs.get(group)?.bytes ?? 0 }) };
+}
+
 function* byLine(dossier: Dossier): Task<CostTable> {
   const lines = yield* dossier.lines();
+  const exported = yield* exportedBy(dossier, (physical, node) => lines.at(physical.origin(node)));
   const entries = [...(yield* dossier.costByLine())]
     .sort(([one], [other]) => lines.compare(one, other))
     .map(([line, cost]): Entry => {
       const { source, start, end } = line;
-      const figures = figuresOf(cost, { rounds: cost.rounds, ops: cost.ops });
+      const figures = figuresOf(cost, { rounds: cost.rounds, ops: cost.ops, ...exported.of(line) });
       return {
         label: line.text,
         line,
@@ -106,12 +136,14 @@ function* byLine(dossier: Dossier): Task<CostTable> {
         ...figures,
       };
     });
-  return tableOf("line", [...TRAFFIC, "ops"], entries);
+  return tableOf("line", [...TRAFFIC, ...exported.metrics, "ops"], entries);
 }
 
 function* byOp(dossier: Dossier): Task<CostTable> {
   const { traced, errors } = dossier;
   const lines = yield* dossier.lines();
+  const sites = yield* dossier.sites();
+  const exported = yield* exportedBy(dossier, (physical, node) => sites[physical.origin(node)]);
   const entries = [...(yield* dossier.costBySite())]
     .sort(([one], [other]) => one.origins[0] - other.origins[0])
     .map(([{ at, origins }, cost]): Entry => {
@@ -124,13 +156,19 @@ function* byOp(dossier: Dossier): Task<CostTable> {
         line: lines.at(first),
         origin: first,
         selection: origins.length > 1 ? { kind: "source", at } : { kind: "ops", first, end: first + 1 },
-        ...figuresOf(cost, { rounds: cost.rounds, ops: cost.ops, ...error }),
+        ...figuresOf(cost, { rounds: cost.rounds, ops: cost.ops, ...exported.of(sites[first]), ...error }),
       };
     });
-  return tableOf("op", [...TRAFFIC, "ops", ...(errors ? ["error" as const] : [])], entries);
+  return tableOf(
+    "op",
+    [...TRAFFIC, ...exported.metrics, "ops", ...(errors ? ["error" as const] : [])],
+    entries,
+  );
 }
 
-function* byHost({ priced }: Dossier, { hosts, dependsOn }: Cost): Task<CostTable> {
+function* byHost(dossier: Dossier, { hosts, dependsOn }: Cost): Task<CostTable> {
+  const { priced } = dossier;
+  const exported = yield* exportedBy(dossier, (physical, node) => physical.placement(node).name);
   const hostOf = (node: NodeId): string => priced.physical.placement(node).name;
   const costs = yield* costBy(priced, hostOf);
   const rounds = yield* busyRoundsBy(priced, hostOf);
@@ -139,28 +177,30 @@ function* byHost({ priced }: Dossier, { hosts, dependsOn }: Cost): Task<CostTabl
     return {
       label: name,
       hosts: [name],
-      ...figuresOf(traffic, { rounds: rounds.get(name) ?? 0, receivedBytes, ops }),
+      ...figuresOf(traffic, { rounds: rounds.get(name) ?? 0, receivedBytes, ops, ...exported.of(name) }),
     };
   });
-  return tableOf("host", [...TRAFFIC, "receivedBytes", "ops"], entries);
+  return tableOf("host", [...TRAFFIC, ...exported.metrics, "receivedBytes", "ops"], entries);
 }
 
-function* byLink({ priced, traced }: Dossier, { links }: Cost): Task<CostTable> {
+function* byLink(dossier: Dossier, { links }: Cost): Task<CostTable> {
+  const { priced, traced } = dossier;
   const { physical } = priced;
   const outgoing = group(links, ({ from }) => from);
-  const rounds = yield* busyRoundsBy(priced, (node) =>
-    outgoing.get(physical.placement(node).name)?.find(({ to }) => to === physical.match(node, send)?.to),
-  );
+  const linkOf = (graph: Graph, node: NodeId): Link | undefined =>
+    outgoing.get(graph.placement(node).name)?.find(({ to }) => to === graph.match(node, send)?.to);
+  const rounds = yield* busyRoundsBy(priced, (node) => linkOf(physical, node));
+  const exported = yield* exportedBy(dossier, linkOf);
   const entries = links.map((link): Entry => {
     const { from, to } = link;
     return {
       label: `${from} → ${to}`,
       hosts: [from, to],
       selection: { kind: "ops", first: 0, end: traced.graph.size, link: { from, to } },
-      ...figuresOf(link, { rounds: rounds.get(link) ?? 0 }),
+      ...figuresOf(link, { rounds: rounds.get(link) ?? 0, ...exported.of(link) }),
     };
   });
-  return tableOf("link", TRAFFIC, entries);
+  return tableOf("link", [...TRAFFIC, ...exported.metrics], entries);
 }
 
 /** The table by op has each op's error once the dossier does. */
@@ -169,8 +209,9 @@ export function costSheet(dossier: Dossier): Task<CostSheet> {
     const { priced } = dossier;
     const cost = dossier.evaluation.cost as Cost;
     const whole = (yield* costBy(priced, () => "all")).get("all") ?? FREE;
+    const exported = yield* exportedBy(dossier, () => "all");
     return {
-      total: figuresOf(cost, { rounds: cost.rounds, ops: whole.ops }),
+      total: figuresOf(cost, { rounds: cost.rounds, ops: whole.ops, ...exported.of("all") }),
       onlineRounds: whole.rounds,
       tables: [
         yield* byLine(dossier),

@@ -80,7 +80,7 @@ function privacyOf({ evaluation }: Dossier): Privacy {
 }
 
 function protectionOf(dossier: Dossier, node: NodeId): Protection {
-  const purpose = dossier.priced.physical.match(node, send)?.purpose as Purpose;
+  const purpose = dossier.purposeOf(node);
   return purpose === "dealt" || privacyOf(dossier).pads.has(node) ? "masked" : purpose;
 }
 
@@ -164,7 +164,7 @@ export function* knowledgeOf(dossier: Dossier, selection: Selection | null): Tas
 
   return {
     proved: privacy.proved,
-    verdict: privacy.proved ? VERDICT : UNPROVED,
+    verdict: privacy.proved ? VERDICT : dossier.traced.lowered ? privacy.findings[0].message : UNPROVED,
     widthsFollowData: dossier.evaluation.compiled?.width === "full",
     constants: known(privacy.constants),
     hosts: hosts.map((name) => {

@@ -24,6 +24,7 @@ import {
 } from "#python/values.ts";
 import { mismatchFix } from "./fixes.ts";
 import type { MoosePlacement } from "./placements.ts";
+import { constantFiles } from "./session.ts";
 import type { VType } from "./vtypes.ts";
 
 /** operators.ts gives it its members. */
@@ -100,9 +101,12 @@ export function literal(value: Value, placement: MoosePlacement, dtype?: DType):
       hint: "Pass private data as an Argument, or read it on its host with pm.load.",
     });
   }
-  if (dtype?.kind === "fixed")
-    return record(constant, { value: constantOf(toTensor(value, float64)), dtype }, [], placement);
-  const tensor = toTensor(value, dtype?.kind === "ring" ? undefined : dtype);
+  const tensor = toTensor(
+    value,
+    dtype?.kind === "fixed" ? float64 : dtype?.kind === "ring" ? undefined : dtype,
+  );
+  if (file !== undefined) constantFiles.set(constantOf(tensor), file);
+  if (dtype?.kind === "fixed") return record(constant, { value: constantOf(tensor), dtype }, [], placement);
   return castTo(
     record(constant, { value: constantOf(tensor) }, [], placement),
     dtype ?? tensor.dtype,

@@ -3,6 +3,7 @@
 import type { Span } from "#ir/diagnostic.ts";
 import { Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { has } from "#ir/op.ts";
+import { constant } from "#ir/ops/sources.ts";
 import { output } from "#ir/ops/storage.ts";
 import { hostPlacement, type Placement } from "#ir/placement.ts";
 import type { Task } from "#ir/task.ts";
@@ -13,6 +14,7 @@ import { typeError, valueError } from "#python/errors.ts";
 import { typeName, type Value } from "#python/values.ts";
 import { Expression, record } from "./expression.ts";
 import { placementState, samePlacement } from "./placements.ts";
+import { constantFiles } from "./session.ts";
 
 /** Gives each returned value an output on its own placement, tagged by its key or else by its position. */
 function effectsOf(returned: Value, at: Span): Expression[] {
@@ -89,11 +91,17 @@ export function* buildGraph(
       graph.add(expression.op, expression.settings, operands, { placement: placementOf(expression) }),
     );
   }
+  const fromFiles = new Map<NodeId, string>();
+  for (let node = 0; node < graph.size; node++) {
+    const value = graph.match(node, constant)?.value;
+    if (value && constantFiles.has(value)) fromFiles.set(node, constantFiles.get(value) as string);
+  }
   const used = new Set(graph.placements().flatMap(({ hosts }) => hosts));
   const declared = new Set([...placementState().hosts].map((host) => roleMap.get(host) ?? host));
   return {
     name,
     graph,
+    fromFiles,
     spans: expressions.map((expression) => expression.at),
     hosts: [...declared].filter((host) => used.has(host)),
   };

@@ -9,6 +9,9 @@ import type { Runtime } from "#runtime/runtime.ts";
 /** The code of the error for Python that needs a length that only a call would give. */
 export const UNKNOWN_SHAPE = "unknown-shape";
 
+/** The data file that each constant derives from. */
+export const constantFiles = new WeakMap<Tensor, string>();
+
 export interface Request {
   readonly traced: Traced;
   readonly at: Span;

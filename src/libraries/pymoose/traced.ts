@@ -1,12 +1,15 @@
 // Computations that have been traced, and Moose's compiler interface to them.
 import { toDot } from "#formats/dot.ts";
+import { FormatError } from "#formats/format-error.ts";
+import { isMooseText } from "#formats/moose/detect.ts";
+import { DiagnosticError } from "#ir/diagnostic.ts";
 import type { Graph, NodeId } from "#ir/graph.ts";
 import { input } from "#ir/ops/storage.ts";
 import { formatGraph } from "#ir/print.ts";
-import type { Task } from "#ir/task.ts";
+import { type Task, wait } from "#ir/task.ts";
 import { asBytes, asPath, asString } from "#python/convert.ts";
 import { PyDict } from "#python/dict.ts";
-import { typeError, valueError } from "#python/errors.ts";
+import { pyError, typeError, valueError } from "#python/errors.ts";
 import { mapItems } from "#python/iteration.ts";
 import { defineClass, type Functions } from "#python/native.ts";
 import { currentRun, currentSpan, perRun } from "#python/run.ts";
@@ -17,7 +20,7 @@ import { MoosePlacement } from "./placements.ts";
 import { currentSession } from "./session.ts";
 import { vtypeOf } from "./vtypes.ts";
 
-/** Moose's passes. Ours always all run, so of these only the two that print have an effect. */
+/** Moose's passes. Ours always all run, so these only choose what is printed, and the form of the text. */
 const PASSES = [
   "typing",
   "deprecatedShape",
@@ -35,6 +38,10 @@ export class TracedComputation extends PyObject {
   constructor(
     public type: PyType,
     readonly trace: Trace,
+    /** The Moose text that it was read from. */
+    readonly text?: string,
+    /** Whether its passes included lowering, so that its text is host ops. */
+    readonly isLowered = false,
   ) {
     super();
   }
@@ -103,34 +110,76 @@ export const computationType: PyType = defineClass<TracedComputation>(
   },
 );
 
-/** Bytes name a computation of this run; they are not Moose's own encoding. */
+/** What this run has serialised keeps its spans when it is read back. */
 const serialised = perRun(() => new Map<string, Trace>());
 
-function serialise({ trace }: TracedComputation): Uint8Array {
-  const name = `placemat computation ${trace.traced.graph.fingerprint()}`;
-  serialised().set(name, trace);
-  return new TextEncoder().encode(name);
+function* toBytes({ trace, text }: TracedComputation): Task<Uint8Array> {
+  const written = text ?? (yield* wait(import("#formats/moose/serialise.ts"))).serialise(trace.traced);
+  serialised().set(written, trace);
+  return new TextEncoder().encode(written);
 }
 
-function deserialise(type: PyType, bytes: Uint8Array): TracedComputation {
-  const found = serialised().get(new TextDecoder().decode(bytes));
-  if (found) return new TracedComputation(type, found);
-  throw valueError(
-    "these bytes were not serialised by this run of the program, and Moose's binary formats cannot be read",
-  );
+/** Its ops all point at the call that read it. */
+function* fromText(type: PyType, text: string): Task<TracedComputation> {
+  const { importMoose } = yield* wait(import("#formats/moose/import/import.ts"));
+  const at = currentSpan();
+  try {
+    const { graph, hosts, lowered } = yield* importMoose("", text);
+    const traced = { name: "imported", graph, hosts, lowered, spans: Array(graph.size).fill(at) };
+    return new TracedComputation(type, { traced, traceMs: 0, func: text }, text);
+  } catch (error) {
+    if (!(error instanceof DiagnosticError)) throw error;
+    const { at: place, message } = error.diagnostic;
+    throw pyError(
+      "RuntimeError",
+      `line ${text.slice(0, place.start).split("\n").length} of the text: ${message}`,
+    );
+  }
+}
+
+function* fromBytes(type: PyType, bytes: Uint8Array): Task<TracedComputation> {
+  const text = new TextDecoder().decode(bytes);
+  if (isMooseText(text)) return yield* fromText(type, text);
+  const known = serialised().get(text);
+  if (known) return new TracedComputation(type, known);
+  const { deserialise, isSerialised } = yield* wait(import("#formats/moose/serialise.ts"));
+  if (!isSerialised(text)) {
+    throw valueError("these bytes are not a computation that Placemat serialised, nor Moose's text", {
+      hint: 'Convert Moose\'s binary formats with: elk compile FILE --input-format msgpack --passes ""',
+    });
+  }
+  try {
+    const read = deserialise(text);
+    const traced = { ...read, spans: Array(read.graph.size).fill(currentSpan()) };
+    return new TracedComputation(type, { traced, traceMs: 0, func: text });
+  } catch (error) {
+    throw error instanceof FormatError ? valueError(error.message) : error;
+  }
+}
+
+function* toText({ trace, text, isLowered }: TracedComputation): Task<string> {
+  if (text !== undefined && (trace.traced.lowered || !isLowered)) return text;
+  const { exportMoose } = yield* wait(import("#pipeline/moose-export.ts"));
+  const request = { form: isLowered ? "moose-physical" : "moose", withData: true } as const;
+  return (yield* exportMoose(trace, currentSession().runtime, request, "arguments")).text;
 }
 
 export const mooseComputationType: PyType = defineClass<TracedComputation>("pymoose.MooseComputation", {
   methods: {
-    to_bytes: (self) => new PyBytes(serialise(self)),
-    "to_disk(path)": (self, path) => currentRun().files.write(asPath(path), serialise(self)),
+    to_textual: toText,
+    *to_bytes(self) {
+      return new PyBytes(yield* toBytes(self));
+    },
+    *"to_disk(path)"(self, path) {
+      currentRun().files.write(asPath(path), yield* toBytes(self));
+    },
   },
   classMethods: {
-    "from_bytes(cls, bytes)": (_, bytes) => deserialise(mooseComputationType, asBytes(bytes)),
+    "from_textual(cls, text: str)": (_, text: string) => fromText(mooseComputationType, text),
+    "from_bytes(cls, bytes)": (_, bytes) => fromBytes(mooseComputationType, asBytes(bytes)),
     "from_disk(cls, path)": (_, path) =>
-      deserialise(mooseComputationType, currentRun().files.require(asPath(path))),
+      fromBytes(mooseComputationType, currentRun().files.require(asPath(path))),
   },
-  upstreamNames: "to_textual from_textual",
 });
 
 export function* checkedPasses(passes: Value): Task<string[]> {
@@ -154,7 +203,7 @@ function* asTraced(computation: Value): Task<TracedComputation> {
   return new TracedComputation(computationType, made);
 }
 
-function* compile({ trace }: TracedComputation, passes: Value): Task<TracedComputation> {
+function* compile({ trace, text }: TracedComputation, passes: Value): Task<TracedComputation> {
   const names = yield* checkedPasses(passes);
   const { compiled } = yield* submit({ ...trace, at: currentSpan(), isQuiet: true });
   const { traced } = trace;
@@ -164,7 +213,12 @@ function* compile({ trace }: TracedComputation, passes: Value): Task<TracedCompu
     if (name === "print")
       currentRun().write("stdout", yield* toDot({ ...traced, priced }, priced ? "physical" : "logical"));
   }
-  return new TracedComputation(mooseComputationType, trace);
+  return new TracedComputation(
+    mooseComputationType,
+    trace,
+    text,
+    passes === null || names.includes("lowering"),
+  );
 }
 
 export const TRACER_FUNCTIONS: Functions = {
@@ -176,12 +230,13 @@ export const TRACER_FUNCTIONS: Functions = {
 
 export const SERIALISER_FUNCTIONS: Functions = {
   *"serialize_computation(computation)"(computation) {
-    return new PyBytes(serialise(yield* asTraced(computation)));
+    return new PyBytes(yield* toBytes(yield* asTraced(computation)));
   },
-  "deserialize_computation(bytes_stream)": (bytes) => deserialise(computationType, asBytes(bytes)),
+  "deserialize_computation(bytes_stream)": (bytes) => fromBytes(computationType, asBytes(bytes)),
 };
 
 export const COMPILER_FUNCTIONS: Functions = {
-  "compile_computation(computation, passes=None)": (bytes, passes) =>
-    compile(deserialise(computationType, asBytes(bytes)), passes),
+  *"compile_computation(computation, passes=None)"(bytes, passes) {
+    return yield* compile(yield* fromBytes(computationType, asBytes(bytes)), passes);
+  },
 };

@@ -133,10 +133,19 @@ function changeFiles(
   notify({ topic: "files", tone: "info", message, action: { label: "Undo", perform } });
 }
 
+/** Each file becomes a cell, so that a graph and Moose's lowering of it can be compared. */
+async function openMoose(graphs: readonly File[], chosen: readonly File[]): Promise<void> {
+  const texts = await Promise.all(graphs.map((file) => readFile(file, MAX_NOTEBOOK_BYTES)));
+  const files = await readData(chosen.filter((file) => !graphs.includes(file)));
+  openAsSaved(newDocument(texts[0].name.replace(/\.\w+$/, ""), await documents.readMoose(texts), files));
+}
+
 /** Opens the first notebook among some files, with the rest beside it. With no notebook, they join the open one. */
 export function openFiles(chosen: readonly File[]): Promise<void> {
   const main =
     chosen.find(({ name }) => /\.ipynb$/i.test(name)) ?? chosen.find(({ name }) => /\.py$/i.test(name));
+  const graphs = main ? [] : chosen.filter(({ name }) => /\.moose$/i.test(name));
+  if (graphs.length > 0) return attempt(() => openMoose(graphs, chosen));
   const model = main ? undefined : modelToOpen(chosen);
   if (model) return attempt(async () => openAsSaved(await modelDocument(model, await readData(chosen))));
   if (!main) return attachFiles(chosen);

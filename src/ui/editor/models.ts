@@ -1,4 +1,6 @@
 // One Monaco model for each cell. It outlives the cell's editor, and with it the cell's undo history.
+// biome-ignore lint/plugin: one pattern, on which the editor and the engine must agree
+import { isMooseText } from "#formats/moose/detect.ts";
 import type { Cell } from "#formats/notebook.ts";
 import { setSource, useDocument } from "../document/document-store.ts";
 import { monaco } from "./monaco.ts";
@@ -11,10 +13,14 @@ const LANGUAGES = { code: "python", markdown: "markdown", raw: "plaintext" };
 const models = new Map<string, Model>();
 const cells = new WeakMap<Model, string>();
 
+function languageOf({ kind, source }: Cell): string {
+  return kind === "code" && isMooseText(source) ? "moose" : LANGUAGES[kind];
+}
+
 export function modelOf(cell: Cell): Model {
   const existing = models.get(cell.id);
   if (existing) return existing;
-  const model = monaco.editor.createModel(cell.source, LANGUAGES[cell.kind]);
+  const model = monaco.editor.createModel(cell.source, languageOf(cell));
   model.setEOL(monaco.editor.EndOfLineSequence.LF);
   model.updateOptions({ tabSize: 4, indentSize: 4 });
   model.onDidChangeContent(() => setSource(cell.id, model.getValue()));
@@ -32,8 +38,9 @@ export function rangeOf(model: Model, { start, end }: { start: number; end: numb
   return monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end));
 }
 
-function update(model: Model, { kind, source }: Cell): void {
-  if (model.getLanguageId() !== LANGUAGES[kind]) monaco.editor.setModelLanguage(model, LANGUAGES[kind]);
+function update(model: Model, cell: Cell): void {
+  const [{ source }, language] = [cell, languageOf(cell)];
+  if (model.getLanguageId() !== language) monaco.editor.setModelLanguage(model, language);
   if (model.getValue() === source) return;
   const edit = difference(model.getValue(), source);
   model.pushStackElement();

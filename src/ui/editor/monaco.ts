@@ -16,6 +16,7 @@ import "monaco-editor/languages/definitions/markdown/register";
 import { rgb } from "d3";
 import EditorWorker from "monaco-editor/editor/editor.worker?worker";
 import { useTheme } from "../theme-store.ts";
+import { MOOSE_TOKENS } from "./moose-language.ts";
 import { TOKEN_KINDS, tokenizeLine } from "./python-tokens.ts";
 
 export { monaco };
@@ -40,6 +41,10 @@ const BRACKETS: [string, string][] = [
   ["{", "}"],
 ];
 const { Indent, Outdent } = monaco.languages.IndentAction;
+
+monaco.languages.register({ id: "moose" });
+monaco.languages.setLanguageConfiguration("moose", { comments: { lineComment: "//" }, brackets: BRACKETS });
+monaco.languages.setMonarchTokensProvider("moose", MOOSE_TOKENS);
 
 monaco.languages.register({ id: "python" });
 monaco.languages.setLanguageConfiguration("python", {

@@ -25,6 +25,7 @@ import { IconButton } from "./IconButton.tsx";
 import { KeysDialog } from "./KeysDialog.tsx";
 import { LibraryDialog } from "./LibraryDialog.tsx";
 import { Menu, MenuItem } from "./Menu.tsx";
+import { MooseItems } from "./MooseItems.tsx";
 import { Popover } from "./Popover.tsx";
 import { SharePanel } from "./SharePanel.tsx";
 
@@ -57,7 +58,7 @@ export function TopBar(): ReactNode {
         <MenuItem
           icon={FileUp}
           label="Open a file…"
-          detail=".py, .ipynb or .onnx"
+          detail=".py, .ipynb, .moose or .onnx"
           onChoose={() => chooseFiles(openFiles)}
         />
         <MenuItem
@@ -80,6 +81,7 @@ export function TopBar(): ReactNode {
           detail=".ipynb, without outputs"
           onChoose={() => downloadNotebook("ipynb")}
         />
+        <MooseItems />
       </Menu>
       <p className="disclaimer">A simulation: every host runs in this tab.</p>
       <SaveState onClick={() => setDialog("library")} />

@@ -1,0 +1,29 @@
+import { strToU8, zipSync } from "fflate";
+import { DiagnosticError } from "#ir/diagnostic.ts";
+import { type Driver, drive } from "#ir/task.ts";
+import type { Evaluation } from "#pipeline/evaluation.ts";
+import { exportBundle, type MooseRequest } from "#pipeline/moose-export.ts";
+import type { Runtime } from "#runtime/runtime.ts";
+
+/** A zip file of the export and its companions. A refusal becomes an error whose message names its line. */
+export async function zipMoose(
+  evaluation: Evaluation,
+  runtime: Runtime,
+  request: MooseRequest,
+  driver: Driver,
+): Promise<Uint8Array<ArrayBuffer>> {
+  try {
+    const files = await drive(exportBundle(evaluation, runtime, request), driver);
+    const entries = [...files].map(([path, content]) => [
+      path,
+      typeof content === "string" ? strToU8(content) : content,
+    ]);
+    return zipSync(Object.fromEntries(entries), { level: 1 }) as Uint8Array<ArrayBuffer>;
+  } catch (error) {
+    if (!(error instanceof DiagnosticError)) throw error;
+    const { at, message, hint = "" } = error.diagnostic;
+    const lines = (evaluation.sources.get(at.source) ?? "").slice(0, at.end).split("\n");
+    const place = `line ${lines.length} (${lines[lines.length - 1].trim().slice(0, 60)})`;
+    throw new Error(`Cannot export ${place}. ${message} ${hint}`.trim());
+  }
+}

@@ -1,0 +1,104 @@
+// How values enter a computation, move between placements, and leave it.
+import { bool, type DType, float64 } from "#ir/dtype.ts";
+import type { NodeId } from "#ir/graph.ts";
+import { add } from "#ir/ops/arithmetic.ts";
+import { cast } from "#ir/ops/conversions.ts";
+import { knownKey } from "#ir/ops/foreign.ts";
+import { xor } from "#ir/ops/logic.ts";
+import { broadcastTo, identity } from "#ir/ops/rearrange.ts";
+import { constant, fill, shapeOf, string } from "#ir/ops/sources.ts";
+import { input, load, output, save } from "#ir/ops/storage.ts";
+import { hostPlacement } from "#ir/placement.ts";
+import { constantOf, elementAt } from "#ir/tensor.ts";
+import type { Rule, Rules, Site } from "./site.ts";
+import { castTo } from "./tensor-rules.ts";
+
+const moved: Rule = [1, (site) => site.add(identity, {}, site.operands)];
+
+/** Fixed point is supplied as floats. */
+function suppliedDType(dtype: DType): DType {
+  return dtype.kind === "fixed" ? float64 : dtype;
+}
+
+function argument(site: Site, name: string, host: string): NodeId {
+  const placement = hostPlacement(host);
+  if (site.type.kind === "string")
+    return site.add(input, { name, value: site.supplied({ host, name }).text }, [], placement);
+  const dtype = suppliedDType(site.dtype());
+  const { shape = null } = site.supplied({ host, name, dtype });
+  const given = site.add(input, { name, dtype, shape }, [], placement);
+  return dtype === site.dtype() ? given : site.add(cast, { dtype: site.dtype() }, [given], placement);
+}
+
+/** A replicated argument is three shares. Moose gives each to two hosts; one copy is enough. */
+function argumentOf(site: Site): NodeId {
+  const name = site.attributes.text("arg_name");
+  const { kind, hosts } = site.placement;
+  if (kind === "host") return argument(site, name, hosts[0]);
+  return hosts
+    .map((host, share) => argument(site, `${name}/${host}/share${share}`, host))
+    .reduce((x, y) => site.add(site.dtype() === bool ? xor : add, {}, [x, y]));
+}
+
+function literal(site: Site): NodeId {
+  const value = site.attributes.value();
+  if ("text" in value) return site.add(string, { value: value.text }, []);
+  if ("shape" in value) return site.add(shapeOf, value, []);
+  if ("key" in value) return site.add(knownKey, { hex: value.key }, []);
+  const { dtype = value.tensor.dtype } = site.type;
+  const isFixed = dtype.kind === "fixed" && value.tensor.dtype === float64;
+  const made = site.add(
+    constant,
+    { value: constantOf(value.tensor), dtype: isFixed ? dtype : undefined },
+    [],
+  );
+  return castTo(site, made, dtype);
+}
+
+function filled(site: Site): NodeId {
+  const value = site.attributes.value();
+  if (!("tensor" in value) || value.tensor.shape.length > 0)
+    site.fail("The value of Fill must be one number.");
+  const element = elementAt(value.tensor, 0);
+  return typeof element === "bigint"
+    ? site.add(fill, { value: element, dtype: site.dtype() }, site.operands)
+    : site.add(broadcastTo, {}, [literal(site), ...site.operands]);
+}
+
+function textOf(site: Site, node: NodeId): string | undefined {
+  const type = site.graph.type(node);
+  return type.kind === "string" ? (type.text ?? undefined) : site.fail("A key or a query must be a string.");
+}
+
+function loaded(site: Site): NodeId {
+  const [name, query] = site.operands.map((operand) => textOf(site, operand));
+  const dtype = suppliedDType(site.type.dtype || site.type.kind === "shape" ? site.dtype() : float64);
+  const host = site.placement.hosts[0];
+  const { shape = null } = name === undefined ? {} : site.supplied({ host, name, query, dtype });
+  const stored = site.add(load, { dtype, shape, query: query || undefined }, [site.operands[0]]);
+  return castTo(site, stored, site.type.dtype ?? dtype);
+}
+
+export const IO_RULES: Rules = {
+  Constant: [0, literal],
+  Fill: [1, filled],
+  Input: [0, argumentOf],
+  Load: [2, loaded],
+  Save: [2, (site) => site.add(save, {}, site.operands.toReversed())],
+  Output: [
+    1,
+    (site) => {
+      // Release 0.2.2 had no tags, and named each result after its op.
+      const tag = site.attributes.has("tag") ? site.attributes.text("tag") : site.name;
+      const [value] = site.operands;
+      const isUnit = site.graph.type(value).kind === "unit";
+      return site.add(output, { tag }, [value], isUnit ? site.graph.placement(value) : site.placement);
+    },
+  ],
+  Cast: [1, (site) => site.add(cast, { dtype: site.dtype() }, site.operands)],
+  Identity: moved,
+  Share: moved,
+  Reveal: moved,
+  Mirror: moved,
+  Demirror: moved,
+};

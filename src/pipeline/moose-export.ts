@@ -1,0 +1,74 @@
+// An evaluation in Moose's text, alone or with all that a cluster needs.
+import { bundleFiles, type Form } from "#formats/moose/export/bundle.ts";
+import { exportLogical } from "#formats/moose/export/logical.ts";
+import { exportPhysical } from "#formats/moose/export/physical.ts";
+import type { Exported, Supply } from "#formats/moose/export/ports.ts";
+import { DiagnosticError } from "#ir/diagnostic.ts";
+import type { NodeId } from "#ir/graph.ts";
+import type { Task } from "#ir/task.ts";
+import { lowerForExport } from "#lower/passes/for-export.ts";
+import type { Runtime } from "#runtime/runtime.ts";
+import type { Evaluation } from "./evaluation.ts";
+import { locating } from "./locate.ts";
+
+export interface MooseRequest {
+  readonly form: Form;
+  /** Whether the arguments and stored values of its call may be written out. */
+  readonly withData?: boolean;
+}
+
+type Exportable = Pick<Evaluation, "traced" | "inputs">;
+
+function checkExportable(
+  { traced: { graph, spans, lowered, fromFiles } }: Exportable,
+  withData: boolean,
+): void {
+  const refuse = (node: NodeId, message: string, hint?: string): never => {
+    throw new DiagnosticError({ severity: "error", code: "not-exportable", message, hint, at: spans[node] });
+  };
+  if (lowered)
+    refuse(graph.size - 1, "This computation is in Moose's host ops already, so its own text is its export.");
+  for (const [node, file] of withData ? [] : (fromFiles ?? [])) {
+    refuse(
+      node,
+      `This constant comes from ${file}, and an export holds data only when it is asked to.`,
+      "Pass it as an Argument, or export with data.",
+    );
+  }
+}
+
+export function* exportMoose(
+  evaluation: Exportable,
+  runtime: Runtime,
+  { form, withData = false }: MooseRequest,
+  supply: Supply = withData ? "embedded" : "arguments",
+): Task<Exported> {
+  checkExportable(evaluation, withData);
+  const { graph, spans, hosts } = evaluation.traced;
+  const options = { hosts, supply, data: evaluation.inputs };
+  if (form === "moose") return yield* locating(spans, exportLogical(graph, runtime, options));
+  const physical = yield* locating(spans, lowerForExport(graph, runtime));
+  return yield* locating(spans, exportPhysical(physical, options));
+}
+
+/** By path. The computation itself comes first. */
+export function* exportBundle(
+  evaluation: Evaluation,
+  runtime: Runtime,
+  request: MooseRequest,
+): Task<Map<string, string | Uint8Array>> {
+  const { traced, sources, compiled, inputs } = evaluation;
+  const lineOf = (origin: NodeId): number => {
+    const { source, start } = traced.spans[origin];
+    return (sources.get(source) ?? "").slice(0, start).split("\n").length;
+  };
+  return bundleFiles({
+    ...traced,
+    lineOf,
+    form: request.form,
+    privacy: compiled?.privacy,
+    direct: yield* exportMoose(evaluation, runtime, request),
+    cluster: yield* exportMoose(evaluation, runtime, request, "files"),
+    data: request.withData ? inputs : undefined,
+  });
+}
