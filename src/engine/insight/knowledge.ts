@@ -141,8 +141,11 @@ export function* knowledgeOf(dossier: Dossier, selection: Selection | null): Tas
   const isChosen = yield* messageSelector(dossier, selection);
   const inboxes = yield* inboxesOf(dossier);
 
+  // A value with a name of its own, such as a model's weights, is listed apart from the rest of its line.
+  const listedUnder = (origin: NodeId): Pick<(typeof sites)[number], "at"> =>
+    graph.signature(origin).attributes.name === undefined ? sites[origin] : { at: sites[origin].at };
   const known = (origins: readonly NodeId[]): Known[] =>
-    groups(new Set(origins), (origin) => sites[origin]).map(([{ at }, alike]) => ({
+    groups(new Set(origins), listedUnder).map(([{ at }, alike]) => ({
       name: lines.nameOf(alike[0]),
       type: formatType(graph.type(alike[0])),
       count: alike.length,
