@@ -162,3 +162,40 @@ export function* busyRoundsBy<Group>(
   }
   return counts;
 }
+
+/**
+ * As `costBy`, but a group's rounds are its online messages on any one path, even one that leaves it and comes
+ * back, as in a loop. That takes a pass for each such group, so there should be few: lines, and not nodes.
+ */
+export function* costThroughout<Group>(
+  priced: Priced,
+  groupOf: (node: NodeId) => Group,
+): Task<Map<Group, GroupCost>> {
+  const { physical, rounds } = priced;
+  const costs = yield* costBy(priced, groupOf);
+  const bounds = yield* busyRoundsBy(priced, groupOf);
+  const arrivals = new Map<Group, NodeId[]>();
+  for (let node = 0; node < physical.size; node++) {
+    if (isPausePoint(node)) yield;
+    if (physical.op(node) !== receive || rounds.isSetup[node]) continue;
+    if (!arrivals.get(groupOf(node))?.push(node)) arrivals.set(groupOf(node), [node]);
+  }
+
+  const depths = new Int32Array(physical.size);
+  for (const [group, receives] of arrivals) {
+    const cost = costs.get(group) as GroupCost;
+    if (cost.rounds === bounds.get(group)) continue;
+    for (let node = receives[0], next = 0; next < receives.length; node++) {
+      if (isPausePoint(node)) yield;
+      let depth = 0;
+      for (let position = physical.operandCount(node) - 1; position >= 0; position--) {
+        const operand = physical.operand(node, position);
+        if (operand >= receives[0]) depth = Math.max(depth, depths[operand]);
+      }
+      if (node === receives[next]) [depth, next] = [depth + 1, next + 1];
+      depths[node] = depth;
+      cost.rounds = Math.max(cost.rounds, depth);
+    }
+  }
+  return costs;
+}

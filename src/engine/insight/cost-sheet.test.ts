@@ -47,6 +47,25 @@ it.each([...EXAMPLES, ["sizes that depend on data", SELECTING]])(
   },
 );
 
+it("adds up the rounds of a line whose uses wait for one another, and not of one whose uses do not", async () => {
+  const { id, insight } = await inspect(
+    PRODUCT.replace(
+      "w = z * z",
+      `w = z * z
+        for _ in range(5):
+            w = w * z
+            w = pm.sigmoid(w)
+        w = pm.add_n([pm.relu(w + shift) for shift in range(5)])
+        w = pm.relu(w) * w`,
+    ),
+  );
+  const { rows } = (await insight.costs(id)).tables[1];
+  const roundsOf = (op, line) =>
+    rows.find((row) => row.label === op && row.line.number === line).amounts.rounds;
+  expect(roundsOf("mul", 17)).toBe(5);
+  expect(roundsOf("relu", 19)).toBe(roundsOf("relu", 20));
+});
+
 it("names the size that a cost depends on, and still counts rounds", async () => {
   const { id, insight } = await inspect(SYMBOLIC);
   const { total, tables } = await insight.costs(id);

@@ -53,15 +53,21 @@ class Chains {
   private readonly heads: Int32Array;
   private readonly links: Int32Array;
 
-  constructor(size: number) {
+  private constructor(size: number) {
     this.heads = new Int32Array(2 ** Math.ceil(Math.log2(size + 1))).fill(NONE);
     this.links = new Int32Array(size);
   }
 
-  prepend(hash: number, node: NodeId): void {
-    const slot = hash & (this.heads.length - 1);
-    this.links[node] = this.heads[slot];
-    this.heads[slot] = node;
+  static *of(hashes: Int32Array): Task<Chains> {
+    const chains = new Chains(hashes.length);
+    const { heads, links } = chains;
+    for (let node = hashes.length - 1; node >= 0; node--) {
+      if (isPausePoint(node)) yield;
+      const slot = hashes[node] & (heads.length - 1);
+      links[node] = heads[slot];
+      heads[slot] = node;
+    }
+    return chains;
   }
 
   /** The first that has no image yet and fits. */
@@ -104,41 +110,42 @@ function* match(before: Graph, after: Graph): Task<Matching> {
       ),
       kindOf(graph.signature(node)),
     );
-  const callHash = (graph: Graph, node: NodeId, site: number, oldIds?: Int32Array): number => {
+  const callHash = (graph: Graph, node: NodeId, site: number, hashes: Int32Array): number => {
     let hash = mix(site, callOf(graph.signature(node)));
-    for (let position = graph.operandCount(node) - 1; position >= 0; position--) {
-      const operand = graph.operand(node, position);
-      hash = mix(hash, oldIds ? oldIds[operand] : operand);
-    }
+    for (let position = graph.operandCount(node) - 1; position >= 0; position--)
+      hash = mix(hash, hashes[graph.operand(node, position)]);
     return hash;
   };
 
-  const [bySite, byCall] = [new Chains(before.size), new Chains(before.size)];
+  // Operands count by their hashes, so that twins, such as two like constants, can stand in for each other.
   const siteHashes = new Int32Array(before.size);
-  for (let node = before.size - 1; node >= 0; node--) {
+  const callHashes = new Int32Array(before.size);
+  for (let node = 0; node < before.size; node++) {
     if (isPausePoint(node)) yield;
     siteHashes[node] = siteHash(before, node);
-    bySite.prepend(siteHashes[node], node);
-    byCall.prepend(callHash(before, node, siteHashes[node]), node);
+    callHashes[node] = callHash(before, node, siteHashes[node], callHashes);
   }
+  const [bySite, byCall] = [yield* Chains.of(siteHashes), yield* Chains.of(callHashes)];
 
   const images = new Int32Array(before.size).fill(NONE);
   const sources = new Int32Array(after.size);
   const isSame = new Uint8Array(after.size);
+  /** A changed node passes on its old hash, so that the change stops at it. */
+  const inherited = new Int32Array(after.size);
   for (let node = 0; node < after.size; node++) {
     if (isPausePoint(node)) yield;
     const site = siteHash(after, node);
+    const call = callHash(after, node, site, inherited);
     const hasSite = (old: NodeId): boolean =>
       siteHashes[old] === site && before.origin(old) === after.origin(node);
-    const hasCall = (old: NodeId): boolean =>
-      hasSite(old) &&
-      callOf(before.signature(old)) === callOf(after.signature(node)) &&
-      before.operandCount(old) === after.operandCount(node) &&
-      before.operands(old).every((operand, position) => images[operand] === after.operand(node, position));
-    let old = byCall.find(callHash(after, node, site, sources), images, hasCall);
+    const hasCall = (old: NodeId): boolean => callHashes[old] === call && hasSite(old);
+    // Of twins, the one that keeps the order is the likelier.
+    let old = byCall.find(call, images, (each) => each > (sources[node - 1] ?? NONE) && hasCall(each));
+    if (old === NONE) old = byCall.find(call, images, hasCall);
     isSame[node] = Number(old !== NONE);
     if (old === NONE) old = bySite.find(site, images, hasSite);
     sources[node] = old;
+    inherited[node] = old === NONE ? call : callHashes[old];
     if (old !== NONE) images[old] = node;
   }
   return { images, sources, isSame };

@@ -1,13 +1,14 @@
 import { bisectLeft } from "d3-array";
-import { costBy, type GroupCost, type Priced } from "#analyse/cost.ts";
+import { costThroughout, type GroupCost, type Priced } from "#analyse/cost.ts";
 import type { NodeId } from "#ir/graph.ts";
+import { type Purpose, send } from "#ir/ops/messages.ts";
 import type { Task } from "#ir/task.ts";
 import { Chart } from "#layout/chart.ts";
 import { type Focus, hideFrom } from "#layout/emphasis.ts";
 import { selectedNodes, selectedOrigins } from "#layout/resolve.ts";
 import type { Selection } from "#layout/selection.ts";
 import type { Level } from "#layout/subject.ts";
-import type { Evaluation, Traced } from "#pipeline/evaluation.ts";
+import type { Compiled, Evaluation, Traced } from "#pipeline/evaluation.ts";
 import { Memo, subjectOf } from "../views/study.ts";
 import { type Line, Lines } from "./lines.ts";
 import { findSites, type Site } from "./sites.ts";
@@ -23,6 +24,7 @@ export function isAmong(sorted: ArrayLike<NodeId>, node: NodeId): boolean {
 export class Dossier {
   /** By logical op, once they have been measured. */
   errors?: Float64Array;
+  private told?: Set<string>;
   private readonly memos = new Map<string, Memo<unknown>>();
 
   constructor(readonly evaluation: Evaluation) {}
@@ -82,6 +84,21 @@ export class Dossier {
     });
   }
 
+  /** What a send is, as the privacy check found: a program may mask, and in the end reveal, with its own host ops. */
+  purposeOf(node: NodeId): Purpose {
+    const { physical, privacy } = this.evaluation.compiled as Compiled;
+    const { purpose, to } = physical.match(node, send) as Parameters<typeof send.infer>[1];
+    if (purpose !== "clear") return purpose;
+    if (privacy.pads.has(node)) return "masked";
+    const keyOf = (host: string, by: NodeId, how: string): string => `${how} ${by} ${host}`;
+    this.told ??= new Set(
+      [...privacy.disclosures].flatMap(([host, all]) => all.map(({ by, how }) => keyOf(host, by, how))),
+    );
+    const isTold = (how: string): boolean | undefined =>
+      this.told?.has(keyOf(to, physical.origin(node), how));
+    return isTold("reveal") && !isTold("clear") ? "reveal" : "clear";
+  }
+
   /** The position of the viewer among the hosts, or -1 if there is none. */
   laneOf(viewer: string | null): number {
     return viewer === null ? -1 : this.traced.hosts.indexOf(viewer);
@@ -100,6 +117,8 @@ export class Dossier {
 
   private costByOrigin<Group>(name: string, groupOf: (origin: NodeId) => Group): Task<Map<Group, GroupCost>> {
     const { priced } = this;
-    return this.remember(name, [], () => costBy(priced, (node) => groupOf(priced.physical.origin(node))));
+    return this.remember(name, [], () =>
+      costThroughout(priced, (node) => groupOf(priced.physical.origin(node))),
+    );
   }
 }

@@ -1,7 +1,7 @@
 // What each host has at a moment of a run: its memory, its storage, and the messages on their way to it.
 import { messageTraffic } from "#analyse/cost.ts";
 import { isPausePoint, type NodeId, sharingOf } from "#ir/graph.ts";
-import { type Purpose, send } from "#ir/ops/messages.ts";
+
 import { save } from "#ir/ops/storage.ts";
 import type { Task } from "#ir/task.ts";
 import { formatType, tensorType } from "#ir/type.ts";
@@ -91,7 +91,7 @@ export function* contentsOf(
   }
 
   function onItsWay(node: NodeId): Belonging {
-    const purpose = PURPOSE_NAMES[graph.match(node, send)?.purpose as Purpose];
+    const purpose = PURPOSE_NAMES[dossier.purposeOf(node)];
     return {
       name: `from ${graph.placement(node).name}`,
       detail: formatPayload(messageTraffic(priced, node)),

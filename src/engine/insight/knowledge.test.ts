@@ -13,6 +13,21 @@ it("tells only the receiver of a result that it learns anything", async () => {
   ]);
 });
 
+it("does not call a constant by the name of the secret that it helps to make", async () => {
+  const { id, insight } = await inspect(PRODUCT.replace("z * z", "z * 2"));
+  expect((await insight.knowledge(id, null)).constants.map(({ name }) => name)).toEqual(["constant"]);
+});
+
+it("sees the masks and the reveal of a protocol that is written in host ops", async () => {
+  const { id, insight } = await inspect(EXAMPLES[1][1]);
+  expect((await insight.inbox(id, "alice", null, ALL)).map(({ protection }) => protection)).toEqual([
+    "masked",
+    "masked",
+    "masked",
+    "reveal",
+  ]);
+});
+
 it("lists a value that the program moves in the clear", async () => {
   const { id, insight } = await inspect(`${HEADER}@pm.computation
 def careless(x: pm.Argument(alice, dtype=pm.float64, shape=(2,))):

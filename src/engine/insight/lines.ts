@@ -1,6 +1,7 @@
 import { bisectRight } from "d3-array";
 import type { Span } from "#ir/diagnostic.ts";
 import { isPausePoint, type NodeId } from "#ir/graph.ts";
+import { cast } from "#ir/ops/conversions.ts";
 import { input, output } from "#ir/ops/storage.ts";
 import type { Task } from "#ir/task.ts";
 import { nodeLabel, shorten } from "#layout/words.ts";
@@ -26,6 +27,8 @@ export function lineStartsOf(text: string): number[] {
 /** The source line of each logical op, which is the one on which its expression starts. */
 export class Lines {
   private readonly byOrigin: Line[] = [];
+  /** Ops that have the span of a larger expression, as the constant in `x > 0` does. */
+  private readonly implicit = new Set<NodeId>();
 
   private constructor(
     private readonly traced: Traced,
@@ -51,6 +54,21 @@ export class Lines {
       };
       lines.byOrigin.push(index.found[number]);
     }
+    const { graph, spans } = traced;
+    for (let origin = graph.size - 1; origin >= 0; origin--) {
+      if (isPausePoint(origin)) yield;
+      const keepsValue = graph.op(origin) === cast || graph.op(origin) === output;
+      if (keepsValue && !lines.implicit.has(origin)) continue;
+      const { start, end } = spans[origin];
+      for (const operand of graph.operands(origin)) {
+        if (
+          spans[operand].start === start &&
+          spans[operand].end === end &&
+          lines.at(operand) === lines.at(origin)
+        )
+          lines.implicit.add(operand);
+      }
+    }
     return lines;
   }
 
@@ -65,7 +83,7 @@ export class Lines {
     const { source, start, end } = spans[origin];
     const text = this.sources.get(source) ?? "";
     REST_OF_STATEMENT.lastIndex = end;
-    const isWhole = graph.op(origin) !== output && REST_OF_STATEMENT.test(text);
+    const isWhole = graph.op(origin) !== output && !this.implicit.has(origin) && REST_OF_STATEMENT.test(text);
     const variable = isWhole ? ASSIGNMENT.exec(text.slice(this.at(origin).start, start))?.[1] : undefined;
     const argument = graph.match(origin, input)?.name;
     const key = graph.signature(origin).operandTypes.find((type) => type.kind === "string")?.text;

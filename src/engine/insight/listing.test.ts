@@ -28,8 +28,8 @@ it.each([EXAMPLES[0], EXAMPLES[5]])(
   },
 );
 
-it("counts no renumbered line as changed", async () => {
-  const { id, insight, evaluation } = await inspect(PRODUCT);
+it.each(EXAMPLES.slice(-4))("counts no renumbered line as changed: %s", async (_, script) => {
+  const { id, insight, evaluation } = await inspect(script);
   const countsOf = async (pass) => (await insight.listingOutline(id, against(pass), null)).counts;
   const { messages } = evaluation.cost;
   expect(await countsOf("prune")).toMatchObject({ added: 0, moved: 0 });

@@ -44,13 +44,15 @@ export interface Equation {
 export interface Shares {
   readonly line?: Line;
   readonly operands: readonly Equation[];
+  /** Operands that there is no room for. */
+  readonly moreOperands: number;
   readonly result?: Equation;
   /** The selected host op's own value, after its operands or, for a masked message, before its mask. */
   readonly hostOp: readonly Piece[];
 }
 
 const MAX_OPERANDS = 3;
-const NOTHING: Shares = { operands: [], hostOp: [] };
+const NOTHING: Shares = { operands: [], moreOperands: 0, hostOp: [] };
 
 /** The element of a tensor that broadcasts to these indices. */
 function elementOf({ tensor: { shape } }: Shown, indices: readonly number[]): number {
@@ -203,7 +205,7 @@ function work(
   return { width, fractional: fractionalBits(dtype), integer: String(integer) };
 }
 
-/** With nothing selected: the last secret that has been made, or else the first that will be, or else the last op. */
+/** With nothing selected: the last secret that has been made, or else the first that will be, or else the last value. */
 function* defaultOrigin(dossier: Dossier, { graph }: Schedule, position: number): Task<NodeId | undefined> {
   let [made, coming, last]: (NodeId | undefined)[] = [];
   for (let origin = 0; origin < dossier.traced.graph.size; origin++) {
@@ -211,9 +213,10 @@ function* defaultOrigin(dossier: Dossier, { graph }: Schedule, position: number)
     const holding = graph.holdings.get(origin);
     const nodes = holding && nodesOfWhole(holding);
     if (!nodes) continue;
-    last = origin;
+    const exists = Math.max(...nodes) < position;
+    if (exists || last === undefined) last = origin;
     if (holding.width === undefined) continue;
-    if (Math.max(...nodes) < position) made = origin;
+    if (exists) made = origin;
     else coming ??= origin;
   }
   return made ?? coming ?? last;
@@ -237,7 +240,8 @@ export function* sharesOf(
   const composer = new Composer(dossier, schedule, reader, position, element);
   const isSecret = (yield* dossier.chart("logical")).secrecy[origin] === SECRET;
   const operands: Equation[] = [];
-  for (const operand of [...new Set(logical.operands(origin))].slice(0, MAX_OPERANDS)) {
+  const distinct = [...new Set(logical.operands(origin))];
+  for (const operand of distinct.slice(0, MAX_OPERANDS)) {
     const equation = yield* composer.equation(
       operand,
       isSecret ? holdings.get(sharingOf(operand)) : undefined,
@@ -248,6 +252,7 @@ export function* sharesOf(
   return {
     line: (yield* dossier.lines()).at(origin),
     operands,
+    moreOperands: Math.max(distinct.length - MAX_OPERANDS, 0),
     result: yield* composer.equation(origin, holdings.get(sharingOf(origin))),
     hostOp: isNode ? yield* composer.hostOp(selection.node) : [],
   };

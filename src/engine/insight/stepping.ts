@@ -115,24 +115,24 @@ export function* move(dossier: Dossier, moment: Moment, { unit, direction, break
   return { position, node, isBreakpoint: node === position - 1 && entersBreakpoint(node) };
 }
 
-function contentOf({ graph }: Schedule, sent: NodeId): string {
-  return CONTENTS[graph.match(sent, send)?.purpose as Purpose];
+function contentOf(dossier: Dossier, sent: NodeId): string {
+  return CONTENTS[dossier.purposeOf(sent)];
 }
 
-function describeEvent(dossier: Dossier, schedule: Schedule, node: NodeId): string {
-  const { graph } = schedule;
+function describeEvent(dossier: Dossier, { graph }: Schedule, node: NodeId): string {
   const host = graph.placement(node).name;
   const message = graph.match(node, send);
   if (message) {
     const size = formatPayload(messageTraffic(dossier.priced, node));
-    return `${host} sends ${message.to} ${contentOf(schedule, node)} (${size})`;
+    return `${host} sends ${message.to} ${contentOf(dossier, node)} (${size})`;
   }
   if (graph.op(node) !== receive) return `${host} runs ${nodeLabel(graph, node).title}`;
   const sent = graph.operand(node, 0);
-  return `${host} receives ${contentOf(schedule, sent)} from ${graph.placement(sent).name}`;
+  return `${host} receives ${contentOf(dossier, sent)} from ${graph.placement(sent).name}`;
 }
 
-function statusOf({ traced }: Dossier, schedule: Schedule, host: number, position: number): HostStatus {
+function statusOf(dossier: Dossier, schedule: Schedule, host: number, position: number): HostStatus {
+  const { traced } = dossier;
   const { graph, faults, hostOf, rounds } = schedule;
   const name = traced.hosts[host];
   const activity = schedule.activity(host, position);
@@ -145,7 +145,7 @@ function statusOf({ traced }: Dossier, schedule: Schedule, host: number, positio
   const why = !schedule.isBlocked[node]
     ? "it was dropped"
     : `${sender} ${hasStopped ? "has stopped" : "is stuck too"}`;
-  const need = `${contentOf(schedule, node)} from ${sender} in round ${rounds.after[node] + 1}`;
+  const need = `${contentOf(dossier, node)} from ${sender} in round ${rounds.after[node] + 1}`;
   const text = `${name} needs ${need} (${roleOf(traced.graph, graph, node)}), but ${why}.`;
   return { name, kind, text: `stuck on ${sender}`, cause: { text, node } };
 }

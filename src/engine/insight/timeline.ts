@@ -3,7 +3,7 @@ import { bisectLeft, bisector, range } from "d3-array";
 import { messageTraffic } from "#analyse/cost.ts";
 import type { Timing } from "#analyse/timing.ts";
 import type { NodeId } from "#ir/graph.ts";
-import { type Purpose, send } from "#ir/ops/messages.ts";
+import { send } from "#ir/ops/messages.ts";
 import type { Task } from "#ir/task.ts";
 import type { Schedule } from "#simulate/schedule.ts";
 import { type Attention, type Dossier, isAmong } from "./dossier.ts";
@@ -106,7 +106,7 @@ export function* timelineRows(
       node,
       from: hostOf[node],
       to: hostOf[received],
-      purpose: PURPOSE_NAMES[graph.match(node, send)?.purpose as Purpose],
+      purpose: PURPOSE_NAMES[dossier.purposeOf(node)],
       size: formatPayload(messageTraffic(priced, node)),
       role: roleOf(traced.graph, graph, node),
       line: lines.at(graph.origin(node)),

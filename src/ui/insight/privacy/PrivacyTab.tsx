@@ -8,7 +8,7 @@ import type { TabProps } from "#ui/inspector/tabs.ts";
 import { select, useView } from "#ui/inspector/view-store.ts";
 import { IconButton } from "#ui/shell/IconButton.tsx";
 import { insight } from "#ui/worker-client.ts";
-import { HostName, hostStyle, placeName, useViewer, Waiting } from "../parts.tsx";
+import { HostName, hostStyle, LineNumber, placeName, useViewer, Waiting } from "../parts.tsx";
 import { Inbox } from "./Inbox.tsx";
 
 const FIRST_LIMIT = 6;
@@ -27,7 +27,7 @@ export function PrivacyTab({ evaluation }: TabProps): ReactNode {
   return (
     <div className="privacy">
       <div className="privacy-top">
-        <div className="privacy-verdict" data-proved={proved}>
+        <div className="privacy-verdict" data-proved={proved} data-exposed={isExposed}>
           {proved ? <ShieldCheck aria-hidden /> : <ShieldAlert aria-hidden />}
           <div>
             <b>{verdict}</b>
@@ -139,6 +139,7 @@ function Values({
                 {name}
                 {count > 1 && ` × ${formatCount(count)}`}
               </code>
+              <LineNumber line={line} />
             </button>
             {how && (
               <small>

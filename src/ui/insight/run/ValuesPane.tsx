@@ -3,6 +3,7 @@ import { Fragment, type PropsWithChildren, type ReactNode } from "react";
 import type { Equation, Piece } from "#engine/insight/shares.ts";
 import type { EvaluationSummary } from "#engine/results.ts";
 import { useAnswer } from "#ui/inspector/ask.ts";
+import { formatCount } from "#ui/inspector/format.ts";
 import type { TabProps } from "#ui/inspector/tabs.ts";
 import { select, useView } from "#ui/inspector/view-store.ts";
 import { useRun } from "#ui/run-store.ts";
@@ -39,6 +40,12 @@ export function ValuesPane({ evaluation, moment, children }: PropsWithChildren<M
           <span className="values-line">
             <LineNumber line={shares.line} />
             <code className="clipped">{shares.line.text}</code>
+            {shares.moreOperands > 0 && (
+              <span className="run-aside">
+                {shares.operands.length} of {formatCount(shares.operands.length + shares.moreOperands)}{" "}
+                operands
+              </span>
+            )}
           </span>
         )}
       </div>
@@ -199,7 +206,9 @@ function Card({ evaluation, piece, title, caption, isValue = false }: CardProps)
       data-dimmed={isHidden}
       disabled={isHidden}
       aria-label={`${title}: ${text}, on ${holding}`}
-      title={content ? `${title}: ${text}. Open it as a table.` : "Go to the step that makes it"}
+      title={
+        content ? `${title}: ${text}, on ${holding}. Open it as a table.` : "Go to the step that makes it"
+      }
       onClick={() => activate(evaluation, piece, title)}
     >
       {content && !isHidden && <HeatCanvas heat={content.heat} />}
