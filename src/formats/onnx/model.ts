@@ -5,7 +5,7 @@ import { elementTypeName, type ModelProto, type TensorProto, type ValueInfoProto
 
 const MAX_BYTES = 500_000_000;
 const MAX_QUOTED = 80;
-const MAX_ROW = 1 << 24;
+export const MAX_ROW = 1 << 24;
 
 /** What people take for a model, by how it begins. */
 const IMPOSTORS: readonly (readonly [RegExp, string])[] = [
@@ -95,9 +95,9 @@ export function inputOf({ graph }: ModelProto): ModelInput {
   const [subject, type] = [`the model's input ${quoted(info.name)}`, elementTypeOf(info)];
   if (!/^(FLOAT|DOUBLE|U?INT\d+)$/.test(type))
     throw new FormatError(`${subject} holds ${type}, but a predictor takes FLOAT, DOUBLE or integers`);
-  const [rows, ...row] = info.type.tensor_type.shape.dim.map(({ dim_value }) =>
-    dim_value > 0 ? dim_value : null,
-  );
+  const { tensor_type: declared } = info.type;
+  if (!Object.hasOwn(declared, "shape")) return { name: info.name, type, rows: null, row: [null] };
+  const [rows, ...row] = declared.shape.dim.map(({ dim_value }) => (dim_value > 0 ? dim_value : null));
   if (row.length === 0)
     throw new FormatError(`${subject} needs an axis of rows and one of features, as in [None, 4]`);
   if (row.length > 8 || row.reduce((count: number, length) => count * (length ?? 1), 1) > MAX_ROW)

@@ -14,7 +14,7 @@ import { nameOf, pathOf, reading } from "#libraries/numpy/files/sources.ts";
 import { fromTensor } from "#libraries/numpy/interop.ts";
 import { findAttribute } from "#python/attributes.ts";
 import { callMethod } from "#python/calls.ts";
-import { isRaised, typeError, unsupported, valueError } from "#python/errors.ts";
+import { typeError, unsupported, valueError } from "#python/errors.ts";
 import type { ModuleDefinition } from "#python/native.ts";
 import { currentRun } from "#python/run.ts";
 import { PyBytes, typeName, type Value } from "#python/values.ts";
@@ -33,12 +33,8 @@ function* contentOf(source: Value): Task<Uint8Array> {
   if (path !== undefined) return currentRun().files.require(path);
   if ((yield* findAttribute(source, "read")) === undefined)
     throw typeError(`a model is read from a path, an open file or bytes, not ${typeName(source)}`);
-  try {
-    const content = yield* callMethod(source, "read");
-    if (content instanceof PyBytes) return content.data;
-  } catch (error) {
-    if (!isRaised(error, "UnicodeDecodeError")) throw error;
-  }
+  const content = yield* callMethod(source, "read");
+  if (content instanceof PyBytes) return content.data;
   throw typeError("an ONNX model is binary, but this file is open as text", {
     hint: 'Open it with mode "rb".',
   });

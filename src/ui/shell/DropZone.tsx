@@ -26,7 +26,7 @@ export function DropZone(): ReactNode {
   if (!isOver) return null;
   return (
     <div className="drop-zone">
-      <b>Drop a notebook to open it, or data to add it</b>
+      <b>Drop a notebook or a model to open it, or data to add it</b>
       Files stay in this browser.
     </div>
   );

@@ -34,7 +34,9 @@ export function node(
     const [field] = Object.keys(value);
     return { name, type: ATTRIBUTE_TYPES.indexOf(types[field] ?? field.toUpperCase()), ...value };
   });
-  const domain = /^(Linear|Tree|ZipMap|Scaler|Normalizer|ArrayFeature)/.test(operator) ? "ai.onnx.ml" : "";
+  const domain = /^(Linear|Tree|ZipMap|Scaler|Imputer|Normalizer|ArrayFeature)/.test(operator)
+    ? "ai.onnx.ml"
+    : "";
   return {
     op_type: operator,
     domain,

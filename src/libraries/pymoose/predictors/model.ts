@@ -50,7 +50,7 @@ class Model extends PyObject {
     const placement = new MoosePlacement(hostPlacement(""));
     const weights = absentWeights(this.owner !== null, placement, DEFAULT_DTYPE);
     const target = { placement, dtype: DEFAULT_DTYPE, weights };
-    const shape = [plan.input.rows ?? variable("n"), ...plan.input.row];
+    const shape = [plan.input.rows ?? variable("n"), ...plan.row];
     const x = record(input, { name: "x", dtype: DEFAULT_DTYPE, shape }, [], placement);
     const scores = yield* translate(plan, plan.scoring, x, target);
     const result = yield* translate(plan, plan.finishing, scores, target);
@@ -108,7 +108,7 @@ const modelType: PyType = defineClass<Model>("pymoose.predictors.Model", {
   properties: {
     kind: ({ plan }) => plan.kind,
     owner: ({ owner }) => owner,
-    features: ({ plan }) => plan.input.row.at(-1) ?? null,
+    features: ({ plan }) => plan.row.at(-1) ?? null,
     columns: ({ rows }) => rows.result.at(-1) ?? null,
   },
   methods: {

@@ -1,8 +1,13 @@
 // Which nodes of a model make its prediction, and what kind of predictor that is.
 import { FormatError } from "#formats/format-error.ts";
-import { elementTypeOf, inputOf, type ModelInput, quoted } from "#formats/onnx/model.ts";
+import { elementTypeOf, inputOf, MAX_ROW, type ModelInput, quoted } from "#formats/onnx/model.ts";
 import { OnnxNode } from "#formats/onnx/node.ts";
-import { elementTypeName, type ModelProto, type TensorProto } from "#formats/onnx/schema.ts";
+import {
+  type AttributeProto,
+  elementTypeName,
+  type ModelProto,
+  type TensorProto,
+} from "#formats/onnx/schema.ts";
 import type { Operator } from "./builder.ts";
 import { ARITHMETIC_OPERATORS } from "./operators/arithmetic.ts";
 import { CLASSICAL_OPERATORS, MODEL_OPERATORS, postTransform } from "./operators/classical.ts";
@@ -46,6 +51,8 @@ export interface Plan {
   /** The name of its class in `pymoose.predictors`. */
   readonly kind: string;
   readonly input: ModelInput;
+  /** The shape of one row of input. A width that the model leaves open is the least that its weights imply. */
+  readonly row: ModelInput["row"];
   readonly initializers: ReadonlyMap<Name, TensorProto>;
   /** Moose's `predictor_fn` and `post_transform`. */
   readonly scoring: Stage;
@@ -146,6 +153,28 @@ function rawScores({ steps, to }: Stage): Name {
   return (bias ?? last).output;
 }
 
+/** Read from the first node that has a weight for each feature. */
+function impliedWidth({ steps }: Stage, initializers: Plan["initializers"]): number {
+  const widths = steps.map(({ node: { proto } }): number | undefined => {
+    const attribute = (name: string): AttributeProto | undefined =>
+      proto.attribute.find((each) => each.name === name);
+    if (PRODUCTS.has(proto.op_type))
+      return initializers.get(proto.input[1])?.dims[attribute("transB")?.i ? 1 : 0];
+    const coefficients = attribute("coefficients")?.floats.length;
+    const scores = attribute("targets")?.i || attribute("intercepts")?.floats.length || 1;
+    const tested = attribute("nodes_featureids")?.ints.reduce(
+      (most, feature) => Math.max(most, feature + 1),
+      1,
+    );
+    return coefficients ? coefficients / scores : (tested ?? attribute("offset")?.floats.length);
+  });
+  const width = widths.find((each) => each !== undefined) ?? 0;
+  if (Number.isInteger(width) && width > 0 && width <= MAX_ROW) return width;
+  throw new FormatError(
+    "the model does not say how many features it takes. Export it with a shape such as [None, 4]",
+  );
+}
+
 /** The output and the kind are found from the graph, unless they are chosen. */
 export function planOf(model: ModelProto, choice: { output?: string; kind?: string } = {}): Plan {
   const input = inputOf(model);
@@ -168,6 +197,7 @@ export function planOf(model: ModelProto, choice: { output?: string; kind?: stri
   return {
     kind,
     input,
+    row: input.row.length === 1 && input.row[0] === null ? [impliedWidth(whole, initializers)] : input.row,
     initializers,
     scoring: stage(steps, input.name, scores),
     finishing: stage(steps, scores, output),

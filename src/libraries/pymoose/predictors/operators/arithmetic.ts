@@ -5,8 +5,9 @@ import { bool } from "#ir/dtype.ts";
 import type { NoAttributes, Op } from "#ir/op.ts";
 import { abs, add, addN, div, maximum, minimum, mul, neg, sub } from "#ir/ops/arithmetic.ts";
 import { exp, log, sqrt } from "#ir/ops/functions.ts";
+import { concatenate, type Range, slice } from "#ir/ops/indexing.ts";
 import { and, equal, greater, greaterEqual, less, lessEqual, mux, not, notEqual, or } from "#ir/ops/logic.ts";
-import { expandDims } from "#ir/ops/rearrange.ts";
+import { expandDims, squeeze } from "#ir/ops/rearrange.ts";
 import { type Axes, max, mean, min, sum } from "#ir/ops/reductions.ts";
 import { resolveAxes } from "#ir/ops/typing.ts";
 import { castTo, Expression } from "../../expression.ts";
@@ -27,13 +28,32 @@ function direct(
   return Object.fromEntries(Object.entries(ops).map(([name, op]) => [name, operator(op)]));
 }
 
-function reduction(op: Op<Axes>): Operator {
+type Reduce = (b: Builder, x: Operand, axes: readonly number[]) => Operand;
+
+/** Multiplies one half of each axis by the other until one element is left. */
+const product: Reduce = (b, x, axes) => {
+  let rest = x;
+  for (const axis of axes) {
+    const part = (start: number, stop: number | null): Operand =>
+      b.apply(slice, { ranges: [...Array<Range>(axis).fill([null, null, 1]), [start, stop, 1]] }, rest);
+    const whole = dimsOf(x)[axis];
+    if (typeof whole !== "number") throw new Unsupported("a product over an unknown number of rows");
+    for (let length = whole; length > 1; length = Math.ceil(length / 2)) {
+      const half = Math.floor(length / 2);
+      const paired = b.call(mul, part(0, half), part(half, 2 * half));
+      rest = length % 2 === 0 ? paired : b.apply(concatenate, { axis }, paired, part(-1, null));
+    }
+  }
+  return b.apply(squeeze, { axes }, rest);
+};
+
+function reduction(how: Op<Axes> | Reduce): Operator {
   return taking(1, 2, (b, [x], [given]) => {
     const listed = axesOf(b, given);
     const keepsAxes = b.node.int("keepdims", 1) !== 0;
     if (b.node.int("noop_with_empty_axes", 0) !== 0 && listed === null) return x;
     const axes = resolveAxes(listed, dimsOf(x).length);
-    const reduced = b.apply(op, { axes }, x);
+    const reduced = typeof how === "function" ? how(b, x, axes) : b.apply(how, { axes }, x);
     return keepsAxes ? b.apply(expandDims, { axes }, reduced) : reduced;
   });
 }
@@ -92,6 +112,7 @@ export const ARITHMETIC_OPERATORS: Record<string, Operator> = {
   Cast: unary(cast),
   ReduceSum: reduction(sum),
   ReduceMean: reduction(mean),
+  ReduceProd: reduction(product),
   ReduceMax: reduction(max),
   ReduceMin: reduction(min),
 };

@@ -5,6 +5,7 @@ import { type OnnxNode, Unsupported } from "#formats/onnx/node.ts";
 import { type Known, transposed, vector } from "#formats/onnx/tensors.ts";
 import { abs, add, div, mul, sub } from "#ir/ops/arithmetic.ts";
 import { sigmoid, softmax, sqrt } from "#ir/ops/functions.ts";
+import { equal, mux } from "#ir/ops/logic.ts";
 import { dot } from "#ir/ops/matrices.ts";
 import { expandDims } from "#ir/ops/rearrange.ts";
 import { max, sum } from "#ir/ops/reductions.ts";
@@ -60,20 +61,26 @@ function transformOf(node: OnnxNode): "NONE" | "LOGISTIC" | "SOFTMAX" {
 
 function linearPart(node: OnnxNode, features: number, scores: number): Affine {
   const values = node.floats("coefficients");
-  if (values.length !== scores * features) {
+  if (values.length !== scores * features || scores < 1) {
     throw new FormatError(
       `the input has ${features} features, but there are ${values.length} coefficients for ${scores === 1 ? "one score" : `${scores} scores`}. Check the initial_types that the model was exported with`,
     );
   }
   const weights = transposed({ name: "coefficients", shape: [scores, features], values });
-  return { weights, offsets: vector("intercepts", node.floats("intercepts", [])) };
+  // skl2onnx writes a single zero for a model of several targets that has no intercept.
+  const given = node.floats("intercepts", []);
+  const intercepts = given.length === 1 ? new Float64Array(scores).fill(given[0]) : given;
+  return { weights, offsets: vector("intercepts", intercepts) };
 }
 
 function linearClassifier(b: Builder, x: Operand): Operand {
   const { node } = b;
   node.ignore("multi_class");
   const [features, classes] = [widthOf(x), classCount(node, "classlabels_ints")];
-  const hasOneScore = classes === 2 && node.floats("intercepts", []).length === 1;
+  const hasOneScore =
+    classes === 2 &&
+    node.floats("coefficients").length === features &&
+    node.floats("intercepts", []).length === 1;
   const affine = linearPart(node, features, hasOneScore ? 1 : classes);
   return applyAffine(b, x, hasOneScore ? forTwoClasses(affine, 0) : affine);
 }
@@ -119,14 +126,15 @@ function normaliser(b: Builder, x: Operand): Operand {
   const made = x instanceof Expression ? x : undefined;
   if (norm === "L1" && made?.op === softmax && made.settings.axis === 1) return x;
   const axes = { axes: [1] };
-  const sizes = {
-    MAX: () => b.apply(max, axes, x),
-    L1: () => b.apply(sum, axes, made?.op === sigmoid ? x : b.call(abs, x)),
-    L2: () => b.call(sqrt, b.apply(sum, axes, b.call(mul, x, x))),
-  };
-  // A row of zeros must stay as it is, so its divisor is one unit in the last place.
-  const divisor = b.call(add, sizes[norm](), 2 ** -b.target.dtype.fractional);
-  return b.call(div, x, b.apply(expandDims, axes, divisor));
+  const dividedBy = (divisor: Operand): Operand => b.call(div, x, b.apply(expandDims, axes, divisor));
+  // Sigmoids are positive, so one unit in the last place keeps their sum from zero without a test.
+  if (norm === "L1" && made?.op === sigmoid)
+    return dividedBy(b.call(add, b.apply(sum, axes, x), 2 ** -b.target.dtype.fractional));
+  const measured = norm === "MAX" ? x : norm === "L1" ? b.call(abs, x) : b.call(mul, x, x);
+  const size = b.apply(norm === "MAX" ? max : sum, axes, measured);
+  // A row whose norm is zero stays as it is.
+  const safe = b.call(mux, b.call(equal, size, 0), 1, size);
+  return dividedBy(norm === "L2" ? b.call(sqrt, safe) : safe);
 }
 
 /** Each of these gives scores, to which `postTransform` is applied. A classifier's second output is those. */

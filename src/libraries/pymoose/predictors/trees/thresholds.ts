@@ -17,10 +17,9 @@ function roundToEven(value: number): number {
   return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
 }
 
-/** The next whole number that a float64 can hold. */
-function successor(units: number): number {
-  // Just over half the spacing of float64s, so that the sum rounds to the neighbour.
-  return units + Math.max(1, Math.abs(units) * 2 ** -53 * (1 + 2 ** -10));
+function nextFloat64(value: number): number {
+  // Just over half the spacing, so that the sum rounds to the neighbour.
+  return value + Math.abs(value) * 2 ** -53 * (1 + 2 ** -10);
 }
 
 /**
@@ -33,12 +32,13 @@ export function cutFor(threshold: number, inclusive: boolean, isDouble: boolean,
   const passes = (x: number): boolean => (inclusive ? seen(x) <= threshold : seen(x) < threshold);
   const edge = (isDouble ? threshold : edgeOf(Math.fround(threshold), inclusive ? 1 : -1)) * scale;
   const nearest = roundToEven(edge);
-  // Numbers on both sides of the edge may be encoded as `nearest`. It goes by its own value if it is the edge
-  // itself, or is whole: LightGBM sets zero apart with thresholds of ±1e-35.
-  const isItself = nearest === edge || Number.isInteger(nearest / scale);
-  const units = (isItself ? passes(nearest / scale) : inclusive) ? successor(nearest) : nearest;
+  // Numbers on both sides of the edge may be encoded as `nearest`. They go with the threshold, unless that
+  // would misplace a whole number: LightGBM sets zero apart with thresholds of ±1e-35.
+  const isBelow = Number.isInteger(nearest / scale) ? passes(nearest / scale) : inclusive;
+  const units = isBelow ? Math.max(nearest + 1, nextFloat64(nearest)) : nearest;
   // The clear computation does not round x, so it gets the least value that is encoded as these units.
-  const least = units - 0.5 + 2 ** -20;
+  const least =
+    [units - 0.5, nextFloat64(units - 0.5)].find((value) => roundToEven(value) === units) ?? units;
   const limit = 2 ** headroom(dtype.fractional) * (1 - 2 ** -50);
-  return Math.max(-limit, Math.min((least > units - 0.5 ? least : units) / scale, limit));
+  return Math.max(-limit, Math.min(least / scale, limit));
 }
