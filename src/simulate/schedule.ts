@@ -14,7 +14,7 @@ export interface Faults {
   readonly stopped: readonly { readonly host: number; readonly at: number }[];
 }
 
-export const NO_FAULTS: Faults = { dropped: [], stopped: [] };
+const NO_FAULTS: Faults = { dropped: [], stopped: [] };
 
 /** A host that waits or is stuck names the send whose message it lacks. */
 export type Activity =

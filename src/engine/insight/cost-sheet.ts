@@ -106,7 +106,10 @@ function tableOf(by: Grouping, metrics: readonly Metric[], entries: readonly Ent
     counts.set(name, (counts.get(name) ?? 0) + 1);
     return { ...entry, key: `${name} ${counts.get(name)}` };
   });
-  return { by, columns: metrics.map((metric) => ({ metric, title: TITLES[metric] })), rows };
+  // Where a size is not known, one column is enough to say so.
+  const isSplit = rows.every(({ amounts }) => !Number.isNaN(amounts.bytes));
+  const shown = metrics.filter((metric) => isSplit || (metric !== "onlineBytes" && metric !== "setupBytes"));
+  return { by, columns: shown.map((metric) => ({ metric, title: TITLES[metric] })), rows };
 }
 
 /** What each group sends in the physical export to Moose. An imported lowering has no such column. */

@@ -8,7 +8,7 @@ import { formatType, tensorType } from "#ir/type.ts";
 import { nodeLabel } from "#layout/words.ts";
 import type { Schedule } from "#simulate/schedule.ts";
 import type { Dossier } from "./dossier.ts";
-import { formatPayload, PURPOSE_NAMES } from "./phrases.ts";
+import { formatPayload } from "./phrases.ts";
 import type { Reader, ValueReference } from "./reader.ts";
 import { previewOf, type Shown } from "./tensors.ts";
 
@@ -91,7 +91,7 @@ export function* contentsOf(
   }
 
   function onItsWay(node: NodeId): Belonging {
-    const purpose = PURPOSE_NAMES[dossier.purposeOf(node)];
+    const purpose = dossier.purposeOf(node);
     return {
       name: `from ${graph.placement(node).name}`,
       detail: formatPayload(messageTraffic(priced, node)),

@@ -1,7 +1,6 @@
 // Amounts and parts of a protocol in words, the same on the page and in the report.
 import type { Traffic } from "#analyse/cost.ts";
 import type { Graph, NodeId } from "#ir/graph.ts";
-import type { Purpose } from "#ir/ops/messages.ts";
 import { formatBytes } from "#layout/words.ts";
 
 const LIST = new Intl.ListFormat("en-GB");
@@ -12,16 +11,6 @@ const TIME_UNITS = [
   ["s", 1000],
   ["ms", 1],
 ] as const;
-
-/** What a message is, in a word or two. */
-export const PURPOSE_NAMES: Readonly<Record<Purpose, string>> = {
-  key: "key",
-  masked: "masked",
-  dealt: "dealt",
-  reveal: "reveal",
-  clear: "in the clear",
-  size: "size",
-};
 
 export function listOf(names: readonly string[]): string {
   return LIST.format(names);

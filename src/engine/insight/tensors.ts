@@ -2,6 +2,7 @@
 import { range } from "d3-array";
 import { elementCount } from "#ir/shape.ts";
 import { elementAt, type Tensor } from "#ir/tensor.ts";
+import { floatRepr } from "#python/text.ts";
 import type { Stretch } from "./timeline.ts";
 
 /** A share is only its low bits: those above them are junk. */
@@ -54,7 +55,8 @@ export function valueAt({ tensor, bits }: Shown, element: number): number | bigi
 export function textAt(shown: Shown, element: number): string {
   const value = valueAt(shown, element);
   if (shown.tensor.dtype.kind === "bool") return value ? "True" : "False";
-  return String(typeof value === "number" ? Number(value.toPrecision(SIGNIFICANT_DIGITS)) : value);
+  if (typeof value === "bigint") return String(value);
+  return Number.isFinite(value) ? String(Number(value.toPrecision(SIGNIFICANT_DIGITS))) : floatRepr(value);
 }
 
 export function previewOf(shown: Shown): string {

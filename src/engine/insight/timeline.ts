@@ -1,14 +1,15 @@
 // The message-sequence chart: for each round a row of local work, and then a row for each message that it sends.
 import { bisectLeft, bisector, range } from "d3-array";
-import { messageTraffic } from "#analyse/cost.ts";
+import { messageBytes } from "#analyse/cost.ts";
 import type { Timing } from "#analyse/timing.ts";
 import type { NodeId } from "#ir/graph.ts";
 import { send } from "#ir/ops/messages.ts";
 import type { Task } from "#ir/task.ts";
+import { formatBytes } from "#layout/words.ts";
 import type { Schedule } from "#simulate/schedule.ts";
 import { type Attention, type Dossier, isAmong } from "./dossier.ts";
 import type { Line } from "./lines.ts";
-import { formatDuration, formatPayload, PURPOSE_NAMES, roleOf } from "./phrases.ts";
+import { formatDuration, roleOf } from "./phrases.ts";
 
 /** The rows from `from` up to but not including `to`. */
 export interface Stretch {
@@ -35,7 +36,8 @@ export interface MessageRow {
   readonly from: number;
   readonly to: number;
   readonly purpose: string;
-  readonly size: string;
+  /** Missing while it depends on a size that is not known. */
+  readonly size?: string;
   readonly role: string;
   readonly line: Line;
   readonly state: "unsent" | "in flight" | "delivered" | "dropped" | "never sent";
@@ -100,14 +102,15 @@ export function* timelineRows(
 
   function messageRow(index: number, node: NodeId): MessageRow {
     const received = schedule.receives.get(node) as NodeId;
+    const bytes = messageBytes(priced, node);
     return {
       kind: "message",
       index,
       node,
       from: hostOf[node],
       to: hostOf[received],
-      purpose: PURPOSE_NAMES[dossier.purposeOf(node)],
-      size: formatPayload(messageTraffic(priced, node)),
+      purpose: dossier.purposeOf(node),
+      size: Number.isNaN(bytes) ? undefined : formatBytes(bytes),
       role: roleOf(traced.graph, graph, node),
       line: lines.at(graph.origin(node)),
       state: stateOf(schedule, node, position),

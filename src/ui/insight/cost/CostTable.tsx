@@ -161,7 +161,7 @@ function Amount({
   readonly dearest: number;
 }): ReactNode {
   const text = amounts[metric] === 0 && metric !== "error" ? "–" : texts[metric];
-  if (metric !== "bytes") return text;
+  if (metric !== "bytes" || Number.isNaN(amounts.bytes)) return text;
   const widthOf = (amount = 0): string => `${(100 * amount) / dearest || 0}%`;
   return (
     <span className="cost-sent">

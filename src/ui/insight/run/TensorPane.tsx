@@ -20,7 +20,6 @@ import { HeatCanvas } from "./HeatCanvas.tsx";
 import { editScratch, type Opened, useStepper } from "./stepper.ts";
 
 const ROW_HEIGHT = 22;
-const HEAD_WIDTH = 64;
 const DIGIT_WIDTH = 7;
 const CELL_PADDING = 14;
 
@@ -86,8 +85,14 @@ function Table({ evaluation: { id }, opened, sheet }: Props & { readonly sheet: 
   const count = sheet.shape.reduce((product, length) => product * length, 1);
   const chosen = useStepper(({ element }) => (element < count ? element : 0));
   const columnWidth = sheet.digits * DIGIT_WIDTH + CELL_PADDING;
+  const longestHead = Math.max(
+    sheet.shape.slice(0, -1).join(", ").length,
+    String(count).length,
+    "index".length,
+  );
+  const headWidth = longestHead * DIGIT_WIDTH + CELL_PADDING;
   const down = new Axis(sheet.rows, ROW_HEIGHT, top, height - ROW_HEIGHT);
-  const across = new Axis(sheet.columns, columnWidth, left, width - HEAD_WIDTH);
+  const across = new Axis(sheet.columns, columnWidth, left, width - headWidth);
   const [rows, columns] = [down.stretch, across.stretch];
   const part = useAnswer(id, () => insight().sheetPart(id, opened.reference, rows, columns), [
     rows.from,
@@ -127,7 +132,7 @@ function Table({ evaluation: { id }, opened, sheet }: Props & { readonly sheet: 
   }
 
   const placeOf = (column: number): CSSProperties => ({
-    left: HEAD_WIDTH + across.place(column),
+    left: headWidth + across.place(column),
     width: columnWidth,
   });
   const isShown = part?.rows.some(({ cells }) => cells.some(({ element }) => element === chosen));
@@ -147,9 +152,9 @@ function Table({ evaluation: { id }, opened, sheet }: Props & { readonly sheet: 
       aria-activedescendant={isShown ? `${prefix}${chosen}` : undefined}
       onKeyDown={onKeyDown}
     >
-      <div role="rowgroup" style={{ width: HEAD_WIDTH + across.extent, height: ROW_HEIGHT + down.extent }}>
+      <div role="rowgroup" style={{ width: headWidth + across.extent, height: ROW_HEIGHT + down.extent }}>
         <div role="row" className="tensor-heads" aria-rowindex={1}>
-          <div role="columnheader" className="tensor-head" style={{ width: HEAD_WIDTH }}>
+          <div role="columnheader" className="tensor-head" style={{ width: headWidth }}>
             index
           </div>
           {part?.heads.map(({ column, text }) => (
@@ -160,7 +165,7 @@ function Table({ evaluation: { id }, opened, sheet }: Props & { readonly sheet: 
         </div>
         {part?.rows.map(({ row, head, cells }) => (
           <div key={row} role="row" aria-rowindex={row + 2} style={{ top: ROW_HEIGHT + down.place(row) }}>
-            <div role="rowheader" className="tensor-head" style={{ width: HEAD_WIDTH }}>
+            <div role="rowheader" className="tensor-head" style={{ width: headWidth }}>
               {head}
             </div>
             {cells.map(({ element, text, shade }) => (

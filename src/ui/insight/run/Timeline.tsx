@@ -174,7 +174,7 @@ function messageRow(row: MessageRow, { hosts, viewer, current }: Context): Compo
     className: "timeline-row",
     "aria-selected": row.isSelected,
     "aria-current": row.index === current && "step",
-    "aria-label": `${hosts[from]} to ${hosts[to]}: ${purpose}, ${size}, ${state}, ${row.role}, ${placeName(line)}${row.isCritical ? ", on the critical path" : ""}`,
+    "aria-label": `${hosts[from]} to ${hosts[to]}: ${purpose}, ${size ?? "size not known"}, ${state}, ${row.role}, ${placeName(line)}${row.isCritical ? ", on the critical path" : ""}`,
     children: (
       <>
         <span className="timeline-label" title={row.role}>
@@ -194,7 +194,7 @@ function messageRow(row: MessageRow, { hosts, viewer, current }: Context): Compo
             data-critical={row.isCritical}
           >
             <span>
-              <span className="timeline-purpose">{state === "dropped" ? "dropped" : purpose} </span>
+              <span className={size && "timeline-purpose"}>{state === "dropped" ? "dropped" : purpose} </span>
               {size}
             </span>
           </div>

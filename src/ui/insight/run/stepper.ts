@@ -70,7 +70,7 @@ export function setBreakpoints(cell: string, lines: readonly number[]): void {
   useStepper.setState(({ breakpoints }) => ({ breakpoints: new Map(breakpoints).set(cell, lines) }));
 }
 
-export function momentOf(id: EvaluationId): Moment {
+function momentOf(id: EvaluationId): Moment {
   return { step: useView.getState().step, faults: scratchOf(useStepper.getState(), id).faults };
 }
 
