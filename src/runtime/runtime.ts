@@ -23,7 +23,7 @@ export interface Call {
 
 const MAX_CACHED_KERNELS = 4096;
 
-function stored(place: Place, type: Type): Stored {
+export function stored(place: Place, type: Type): Stored {
   if (type.kind === "tensor") return { place, dtype: type.dtype, shape: type.shape as readonly number[] };
   if (type.kind === "key" || type.kind === "size")
     return { place, dtype: type.kind === "key" ? ring128 : int64, shape: [] };

@@ -6,11 +6,13 @@ import {
   type Kernel,
   type LocalArray,
   type LoopHints,
+  type Memory,
   type Scalar,
   type Statement,
   type Variable,
   type View,
 } from "./kernel.ts";
+import { mapBlocks } from "./rewrite.ts";
 
 /** As the arguments of Python's `range`. */
 type Range = e.Operand | readonly [start: e.Operand, end: e.Operand, step?: number];
@@ -19,12 +21,13 @@ type Range = e.Operand | readonly [start: e.Operand, end: e.Operand, step?: numb
 export class Builder {
   private statements: Statement[] = [];
   private readonly arrays: LocalArray[] = [];
+  private readonly pointers: Memory[] = [];
   private readonly faults: string[] = [];
 
   static kernel(name: string, parameters: Kernel["parameters"], write: (b: Builder) => void): Kernel {
     const b = new Builder();
     write(b);
-    return { name, parameters, arrays: b.arrays, faults: b.faults, body: b.statements };
+    return { name, parameters, arrays: b.arrays, pointers: b.pointers, faults: b.faults, body: b.statements };
   }
 
   let(name: string, value: Expression): Variable {
@@ -66,6 +69,16 @@ export class Builder {
 
   fail(message: string): void {
     this.statements.push({ kind: "fail", code: this.faults.push(message) - 1 });
+  }
+
+  /** Another kernel's statements and memories. Its parameters must be in scope. */
+  include({ arrays, pointers = [], faults, body }: Kernel): void {
+    const recoded = (block: readonly Statement[]): Statement[] =>
+      block.map((s) => ("code" in s ? { ...s, code: s.code + this.faults.length } : mapBlocks(s, recoded)));
+    for (const statement of recoded(body)) this.statements.push(statement);
+    this.arrays.push(...arrays);
+    this.pointers.push(...pointers);
+    this.faults.push(...faults);
   }
 
   array(name: string, type: Scalar, length: number): View {
