@@ -9,6 +9,7 @@ import type { Attention, Dossier } from "./dossier.ts";
 /** One round or, where there are too many to draw, several. */
 export interface RoundBar extends Figures {
   readonly label: string;
+  readonly rounds: number;
 }
 
 /** Rows, by their keys. */
@@ -29,6 +30,7 @@ export function* roundBars(dossier: Dossier): Task<RoundBar[]> {
     const dependsOn = [...new Set(rounds.flatMap((round) => round.dependsOn))];
     return {
       label: formatRange(first + 1, first + rounds.length),
+      rounds: rounds.length,
       ...figuresOf({
         messages: total("messages"),
         bytes: total("bytes"),

@@ -11,7 +11,8 @@ export function RoundChart({ bars }: { readonly bars: readonly RoundBar[] }): Re
   if (!tallest) return null;
   const heightOf = (amount = 0): string => `${(100 * amount) / (tallest.amounts[metric] || 1)}%`;
   const stride = Math.ceil(bars.length / MOST_LABELS);
-  const title = `${metric === "bytes" ? "Bytes" : "Messages"} in each round`;
+  const [{ rounds }] = bars;
+  const title = `${metric === "bytes" ? "Bytes" : "Messages"} in ${rounds === 1 ? "each round" : `every ${rounds} rounds`}`;
   return (
     <figure className="cost-chart">
       <figcaption>
