@@ -14,8 +14,8 @@ import skl2onnx
 import xgboost
 from onnx import helper, numpy_helper
 from onnxmltools.convert.common.data_types import FloatTensorType
-from sklearn import cross_decomposition, decomposition, discriminant_analysis, ensemble, feature_selection, impute
-from sklearn import linear_model, multiclass, multioutput, neural_network, preprocessing, svm, tree
+from sklearn import calibration, cross_decomposition, decomposition, discriminant_analysis, ensemble, feature_selection, impute
+from sklearn import linear_model, multiclass, multioutput, naive_bayes, neural_network, preprocessing, svm, tree
 from sklearn.pipeline import make_pipeline
 
 FEATURES = 6
@@ -34,6 +34,7 @@ TARGETS = {
     "positive": np.exp(signal / 3),
     "binary": (signal > 0.3).astype(int),
     "classes": np.digitize(signal, [-1, 0.3, 1.5]),
+    "tags": (X[:, :3] > 0).astype(int),
     "words": np.array(["low", "middle", "high"])[np.digitize(signal, [-0.5, 1])],
 }
 WITH_GAPS = np.where((rng.random(X.shape) < 0.3) & (signal > 0)[:, None], np.nan, X)
@@ -80,6 +81,10 @@ def scikit_learn():
         "one_vs_rest": multiclass.OneVsRestClassifier(logistic()),
         "tree": tree.DecisionTreeClassifier(random_state=0),
         "bagging": ensemble.BaggingClassifier(**few),
+        "adaboost": ensemble.AdaBoostClassifier(**few),
+        "stacking": ensemble.StackingClassifier([("a", logistic()), ("b", tree.DecisionTreeClassifier())]),
+        "bayes": naive_bayes.GaussianNB(),
+        "calibrated": calibration.CalibratedClassifierCV(svm.LinearSVC(), cv=2),
         "voting": ensemble.VotingClassifier([("a", logistic()), ("b", tree.DecisionTreeClassifier())], **soft),
         "cross_validated": linear_model.LogisticRegressionCV(Cs=2, cv=2),
         "sgd_hinge": linear_model.SGDClassifier(random_state=0),
@@ -107,6 +112,7 @@ def scikit_learn():
         return lambda: skl2onnx.to_onnx(estimator.fit(data, TARGETS[target]), sample, **options)
 
     yield "poisson", export(linear_model.PoissonRegressor(), "positive")
+    yield "mlp_tags", export(neural_network.MLPClassifier(**net), "tags", options={"zipmap": False})
     yield "multi_output", export(multioutput.MultiOutputRegressor(linear_model.Ridge()), "two")
     yield "histogram_gaps", export(ensemble.HistGradientBoostingRegressor(max_iter=8), "one", data=WITH_GAPS)
     for name in ["logistic", "forest", "mlp", "boosting"]:
@@ -145,6 +151,14 @@ def boosters():
         yield f"lightgbm_{target}_categories", export(
             onnxmltools.convert_lightgbm, lgbm(**quiet, **categories), target, categorical_feature=[3]
         )
+    variants = {
+        "forest": (xgboost.XGBRFClassifier(n_estimators=8, n_jobs=1), "binary"),
+        "logistic": (xgboost.XGBRegressor(objective="reg:logistic", n_estimators=8, n_jobs=1), "binary"),
+        "poisson": (xgboost.XGBRegressor(objective="count:poisson", n_estimators=8, n_jobs=1), "positive"),
+        "softmax": (xgboost.XGBClassifier(objective="multi:softmax", n_estimators=8, n_jobs=1), "classes"),
+    }
+    for name, (estimator, target) in variants.items():
+        yield f"xgboost_{name}", export(onnxmltools.convert_xgboost, estimator, target)
     poisson = lightgbm.LGBMRegressor(objective="poisson", verbose=-1, n_estimators=8, n_jobs=1)
     yield "lightgbm_poisson", export(onnxmltools.convert_lightgbm, poisson, "positive")
 

@@ -18,7 +18,12 @@ import type { Weights } from "./weights.ts";
 const MAX_NAME = 60;
 
 /** What an ONNX value stands for: something computed, or numbers that the model spells out. */
-export type Operand = Expression | Known;
+export type Operand = Expression | Spelt;
+
+/** In a shape, an unknown number of rows is NaN, and `rowsOf` is a value that has that many. */
+export interface Spelt extends Known {
+  readonly rowsOf?: Expression;
+}
 
 /** An optional input that a node leaves out is `undefined`. */
 export type Operator = (b: Builder, inputs: readonly (Operand | undefined)[]) => Operand | Task<Operand>;
@@ -64,7 +69,7 @@ export function widthOf(x: Operand): number {
 }
 
 /** For an input that must not depend on the data, such as a shape or a list of axes. */
-export function known(x: Operand, role: string): Known {
+export function known(x: Operand, role: string): Spelt {
   if (x instanceof Expression) throw new Unsupported(`computing its ${role}`);
   return x;
 }
@@ -78,8 +83,8 @@ export class Builder {
     readonly node: OnnxNode,
     /** Tells this step from the model's others. */
     private readonly step: number,
-    /** Whether ONNX would compute this node in float64, and not in float32. */
-    readonly isDouble: boolean,
+    /** The element type that ONNX computes this node in. */
+    readonly type: string,
   ) {}
 
   /** A plain number is part of the operator's formula, and so is public. */

@@ -6,6 +6,7 @@ import {
   type AttributeProto,
   elementTypeName,
   type ModelProto,
+  type NodeProto,
   type TensorProto,
 } from "#formats/onnx/schema.ts";
 import type { Operator } from "./builder.ts";
@@ -37,7 +38,8 @@ export interface Step {
   readonly operator?: Operator;
   readonly inputs: readonly Name[];
   readonly output: Name;
-  readonly isDouble: boolean;
+  /** The element type that ONNX computes it in. */
+  readonly type: string;
 }
 
 /** The steps that lead from one value to another, in order. */
@@ -63,13 +65,25 @@ function isModel({ proto }: OnnxNode): boolean {
   return Object.hasOwn(MODEL_OPERATORS, proto.op_type);
 }
 
+function resultType({ op_type: operator, domain, attribute }: NodeProto, computedIn: string): string {
+  if (operator === "Cast") return elementTypeName(attribute.find(({ name }) => name === "to")?.i ?? 0);
+  if (operator === "ArgMax" || operator === "Shape") return "INT64";
+  if (/^(Less|Greater|Equal|Constant)/.test(operator)) return "UNDEFINED";
+  return domain === "ai.onnx.ml" && !/^(ArrayFeatureExtractor|Imputer)$/.test(operator)
+    ? "FLOAT"
+    : computedIn;
+}
+
 /** A step for each value that the graph computes. */
 function stepsOf(model: ModelProto, input: ModelInput, initializers: Plan["initializers"]): Map<Name, Step> {
   const opset = model.opset_import.find(({ domain }) => OPERATORS.get(domain) === STANDARD)?.version;
   const steps = new Map<Name, Step>();
   const exists = (name: Name): boolean => steps.has(name) || initializers.has(name) || name === input.name;
-  const isDouble = (name: Name): boolean =>
-    steps.get(name)?.isDouble ?? (name === input.name && input.type === "DOUBLE");
+  const typeOf = (name: string): string => {
+    const step = steps.get(name);
+    if (step) return resultType(step.node.proto, step.type);
+    return name === input.name ? input.type : elementTypeName(initializers.get(name)?.data_type ?? 0);
+  };
   if (model.graph.node.length > MAX_NODES)
     throw new FormatError(`the model is over the limit of ${MAX_NODES.toLocaleString("en")} nodes`);
   for (const proto of model.graph.node) {
@@ -81,15 +95,12 @@ function stepsOf(model: ModelProto, input: ModelInput, initializers: Plan["initi
       throw new FormatError(
         `${node.description} is over the limit of ${MAX_INPUTS.toLocaleString("en")} inputs`,
       );
-    const castTo = proto.op_type === "Cast" ? proto.attribute.find(({ name }) => name === "to") : undefined;
-    const common = {
-      node,
-      isDouble: castTo ? elementTypeName(castTo.i) === "DOUBLE" : proto.input.some(isDouble),
-    };
+    const type =
+      proto.input.map(typeOf).find((each) => each !== "UNDEFINED" && each !== "BOOL") ?? "UNDEFINED";
     const add = (output: Name, inputs: readonly Name[], operator: Operator | undefined): void => {
       if (exists(output))
         throw new FormatError(`${node.description} makes ${quoted(String(output))} a second time`);
-      if (output !== "") steps.set(output, { ...common, position: steps.size, operator, inputs, output });
+      if (output !== "") steps.set(output, { node, type, position: steps.size, operator, inputs, output });
     };
     const operator = OPERATORS.get(proto.domain)?.get(proto.op_type);
     const hasTransform = operator && isModel(node);

@@ -222,7 +222,11 @@ test.each([
     "training_mode = 1 is not supported",
     single(node("BatchNormalization", "x v v v v", "y", { training_mode: { i: 1 } })),
   ],
-  ["a cast to INT64 is not supported", single(node("Cast", "x", "y", { to: { i: 7 } }))],
+  ["a cast to FLOAT16 is not supported", single(node("Cast", "x", "y", { to: { i: 10 } }))],
+  [
+    "computing in INT64 is not supported",
+    single(node("Cast", "x", "n", { to: { i: 7 } }), node("Div", "n column", "y")),
+  ],
   ['using the output "y" of the Dropout node', single(node("Dropout", "x", "kept y"))],
   ["computing its shape is not supported", single(node("Reshape", "x x", "y"))],
   [

@@ -54,11 +54,11 @@ export function* translate(plan: Plan, stage: Stage, x: Expression, target: Targ
     if (!values.has(name)) values.set(name, readTensor(plan.initializers.get(name) as TensorProto));
     return values.get(name);
   };
-  for (const { position, node, operator, inputs, output, isDouble } of stage.steps) {
+  for (const { position, node, operator, inputs, output, type } of stage.steps) {
     yield;
     try {
       const made = (operator as NonNullable<Step["operator"]>)(
-        new Builder(target, node, position, isDouble),
+        new Builder(target, node, position, type),
         inputs.map(operandFor),
       );
       values.set(output, "next" in made ? yield* made : made);

@@ -1,14 +1,14 @@
 // Operators that work element by element, and reductions.
 import { Unsupported } from "#formats/onnx/node.ts";
 import { elementTypeName } from "#formats/onnx/schema.ts";
-import { bool } from "#ir/dtype.ts";
+import { bool, int64 } from "#ir/dtype.ts";
 import type { NoAttributes, Op } from "#ir/op.ts";
 import { abs, add, addN, div, maximum, minimum, mul, neg, sub } from "#ir/ops/arithmetic.ts";
 import { exp, log, sqrt } from "#ir/ops/functions.ts";
 import { concatenate, type Range, slice } from "#ir/ops/indexing.ts";
 import { and, equal, greater, greaterEqual, less, lessEqual, mux, not, notEqual, or } from "#ir/ops/logic.ts";
 import { expandDims, squeeze } from "#ir/ops/rearrange.ts";
-import { type Axes, max, mean, min, sum } from "#ir/ops/reductions.ts";
+import { type Axes, argmax, max, mean, min, sum } from "#ir/ops/reductions.ts";
 import { resolveAxes } from "#ir/ops/typing.ts";
 import { castTo, Expression } from "../../expression.ts";
 import { type Builder, dimsOf, known, type Operand, type Operator, taking, unary } from "../builder.ts";
@@ -47,6 +47,34 @@ const product: Reduce = (b, x, axes) => {
   return b.apply(squeeze, { axes }, rest);
 };
 
+/** With the largest taken out first, the sum lies between 1 and the length, whatever the elements. */
+export const logSumExp: Reduce = (b, x, axes) => {
+  const largest = b.apply(max, { axes }, x);
+  const lowered = b.call(sub, x, b.apply(expandDims, { axes }, largest));
+  return b.call(add, largest, b.call(log, b.apply(sum, { axes }, b.call(exp, lowered))));
+};
+
+/** Integers are held in fixed point too, so an operator that would round them must not take them. */
+function fractional(operator: Operator): Operator {
+  return (b, inputs) => {
+    if (b.type.includes("INT")) throw new Unsupported(`computing in ${b.type}`);
+    return operator(b, inputs);
+  };
+}
+
+function position(b: Builder, x: Operand): Operand {
+  b.node.insist("select_last_index", 0);
+  const axis = b.node.int("axis", 0);
+  const index = castTo(b.apply(argmax, { axis }, x), b.target.dtype, b.target.placement);
+  return b.node.int("keepdims", 1) === 0 ? index : b.apply(expandDims, { axes: [axis] }, index);
+}
+
+function divide(b: Builder, [x, y]: readonly Operand[]): Operand {
+  if (y instanceof Expression || !b.target.weights.areSecret) return b.call(div, x, y);
+  // A secret divisor takes ten rounds, but its owner can invert it for nothing.
+  return b.call(mul, x, { ...y, values: y.values.map((value) => 1 / value) });
+}
+
 function reduction(how: Op<Axes> | Reduce): Operator {
   return taking(1, 2, (b, [x], [given]) => {
     const listed = axesOf(b, given);
@@ -63,12 +91,12 @@ function cast(b: Builder, x: Operand): Operand {
   b.node.ignore("saturate");
   const isFloat = type === "FLOAT" || type === "DOUBLE";
   if (type === "BOOL") return x instanceof Expression && x.dtype === bool ? x : b.call(notEqual, x, 0);
-  if (x instanceof Expression) {
-    if (isFloat) return castTo(x, b.target.dtype, b.target.placement);
-  } else if (isFloat || type === "INT32" || type === "INT64") {
+  if (!isFloat && type !== "INT32" && type !== "INT64") throw new Unsupported(`a cast to ${type}`);
+  if (!(x instanceof Expression))
     return { ...x, values: x.values.map(type === "FLOAT" ? Math.fround : isFloat ? Number : Math.trunc) };
-  }
-  throw new Unsupported(`a cast to ${type}`);
+  const { dtype, placement } = b.target;
+  const truncates = !isFloat && !b.type.includes("INT") && x.dtype !== bool;
+  return castTo(truncates ? castTo(x, int64, placement) : x, dtype, placement);
 }
 
 function power(b: Builder, x: Operand, given: Operand): Operand {
@@ -98,12 +126,7 @@ export const ARITHMETIC_OPERATORS: Record<string, Operator> = {
   ...direct(3, 3, { Where: mux }),
   ...direct(1, Infinity, { Sum: addN, Max: maximum, Min: minimum }),
   Mean: taking(1, Infinity, (b, terms) => b.call(div, b.call(addN, ...terms), terms.length)),
-  // A secret divisor takes ten rounds, but its owner can invert it for nothing.
-  Div: taking(2, 2, (b, [x, y]) =>
-    y instanceof Expression || !b.target.weights.areSecret
-      ? b.call(div, x, y)
-      : b.call(mul, x, { ...y, values: y.values.map((value) => 1 / value) }),
-  ),
+  Div: fractional(taking(2, 2, divide)),
   Reciprocal: unary((b, x) => b.call(div, 1, x)),
   Pow: taking(2, 2, (b, [x, exponent]) => power(b, x, exponent)),
   Clip: taking(1, 3, (b, [x], [low, high]) =>
@@ -111,7 +134,9 @@ export const ARITHMETIC_OPERATORS: Record<string, Operator> = {
   ),
   Cast: unary(cast),
   ReduceSum: reduction(sum),
-  ReduceMean: reduction(mean),
+  ReduceMean: fractional(reduction(mean)),
+  ReduceLogSumExp: fractional(reduction(logSumExp)),
+  ArgMax: unary(position),
   ReduceProd: reduction(product),
   ReduceMax: reduction(max),
   ReduceMin: reduction(min),

@@ -6,11 +6,11 @@ import { abs, add, div, minimum, mul, neg, relu, sub } from "#ir/ops/arithmetic.
 import { exp, log, sigmoid, softmax, sqrt } from "#ir/ops/functions.ts";
 import { dot } from "#ir/ops/matrices.ts";
 import { expandDims, transpose } from "#ir/ops/rearrange.ts";
-import { max, mean, sum } from "#ir/ops/reductions.ts";
+import { mean } from "#ir/ops/reductions.ts";
 import { resolveAxis } from "#ir/ops/typing.ts";
 import { Expression } from "../../expression.ts";
 import { type Builder, dimsOf, known, type Operand, type Operator, taking, unary } from "../builder.ts";
-import { clip } from "./arithmetic.ts";
+import { clip, logSumExp } from "./arithmetic.ts";
 import { arrange, flatten } from "./shapes.ts";
 
 const EPSILON = 1e-5;
@@ -46,12 +46,8 @@ function alongAxis(formula: (b: Builder, x: Operand, axis: number) => Operand): 
   });
 }
 
-/** With the largest taken out first, the sum lies between 1 and the length, whatever the scores. */
 function logSoftmax(b: Builder, x: Operand, axis: number): Operand {
-  const axes = { axes: [axis] };
-  const lowered = b.call(sub, x, b.apply(expandDims, axes, b.apply(max, axes, x)));
-  const total = b.apply(sum, axes, b.call(exp, lowered));
-  return b.call(sub, lowered, b.apply(expandDims, axes, b.call(log, total)));
+  return b.call(sub, x, b.apply(expandDims, { axes: [axis] }, logSumExp(b, x, [axis])));
 }
 
 /** x where it is positive, and elsewhere a function of it that is zero at zero. */

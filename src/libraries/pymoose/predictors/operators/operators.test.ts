@@ -85,6 +85,17 @@ const CASES: [formula: string, nodes: object[], opset?: number][] = [
       node("ReduceProd", "g one", "y", { keepdims: { i: 0 } }),
     ],
   ],
+  ["np.log(total(np.exp(x)))", one("ReduceLogSumExp", "x one")],
+  ["x.argmax(1)[:, None]", one("ArgMax", "x", { axis: { i: 1 } })],
+  ["np.trunc(x)", one("Cast", "x", { to: { i: 6 } })],
+  [
+    "x + 0.5",
+    [
+      node("Shape", "x", "s"),
+      node("ConstantOfShape", "s", "c", { value: { t: tensor("", [1], [0.5]) } }),
+      node("Add", "x c", "y"),
+    ],
+  ],
   ["x @ w", one("MatMul", "x w")],
   [
     "2 * x @ w @ w.T - v",
@@ -174,9 +185,10 @@ test.each(CASES.map(([formula, nodes, opset]) => ({ formula, nodes, opset })))(
 wanted = np.asarray(${formula}, dtype=float)
 for owner in None, bob:
     model = pm.predictors.from_onnx(proto, owner)
-    got = predict(x)["output_0"]
-    assert got.shape == wanted.shape, got.shape
-    np.testing.assert_allclose(got, wanted, rtol=1e-6, atol=1e-6)
+    for computation in predict, pm.trace(predict):
+        got = runtime.evaluate_computation(computation, {"x": x})["output_0"]
+        assert got.shape == wanted.shape, got.shape
+        np.testing.assert_allclose(got, wanted, rtol=1e-6, atol=1e-6)
 `;
     const { diagnostics } = await runMoose(program, {
       files: { "model.onnx": model(4, nodes, { weights, opset }) },

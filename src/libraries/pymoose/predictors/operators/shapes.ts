@@ -3,16 +3,27 @@ import { FormatError } from "#formats/format-error.ts";
 import { Unsupported } from "#formats/onnx/node.ts";
 import { type Known, vector } from "#formats/onnx/tensors.ts";
 import type { Dim } from "#ir/dim.ts";
+import { add } from "#ir/ops/arithmetic.ts";
 import { concatenate, indexAxis, type Range, resolveRange, slice } from "#ir/ops/indexing.ts";
-import { transpose } from "#ir/ops/rearrange.ts";
+import { broadcastTo, transpose } from "#ir/ops/rearrange.ts";
+import { shapeOf } from "#ir/ops/sources.ts";
 import { resolveAxes, resolveAxis } from "#ir/ops/typing.ts";
 import { elementCount, type Shape } from "#ir/shape.ts";
 import { Expression } from "../../expression.ts";
-import { type Builder, dimsOf, known, type Operand, type Operator, taking, unary } from "../builder.ts";
+import {
+  type Builder,
+  dimsOf,
+  known,
+  type Operand,
+  type Operator,
+  type Spelt,
+  taking,
+  unary,
+} from "../builder.ts";
 
 const MAX_RANK = 32;
 
-function isVector(x: Operand): x is Known {
+function isVector(x: Operand): x is Spelt {
   return !(x instanceof Expression) && x.shape.length === 1;
 }
 
@@ -74,10 +85,13 @@ function sliceOf(b: Builder, x: Operand, given: readonly (Operand | undefined)[]
     ranges[axis] = [bound(starts[i]), bound(ends[i]), bound(steps[i] ?? 1)];
   if (!isVector(x)) return b.apply(slice, { ranges }, x);
   const { first, count } = resolveRange(ranges[0], x.shape[0]) as { first: number; count: number };
-  return vector(
-    x.name,
-    Array.from({ length: count }, (_, i) => x.values[first + i * ranges[0][2]]),
-  );
+  return {
+    ...x,
+    ...vector(
+      x.name,
+      Array.from({ length: count }, (_, i) => x.values[first + i * ranges[0][2]]),
+    ),
+  };
 }
 
 function constantOf({ node }: Builder): Known {
@@ -90,16 +104,28 @@ function constantOf({ node }: Builder): Known {
   throw new Unsupported("a value that is sparse or text");
 }
 
+function filled(b: Builder, given: Operand): Operand {
+  const { values, rowsOf } = known(given, "shape");
+  const [value] = b.node.has("value") ? b.node.tensor("value").values : [0];
+  const [rows, ...row] = values;
+  const hasRows = rowsOf && Number.isNaN(rows);
+  const shape = hasRows ? row : [...values];
+  if (shape.length > MAX_RANK || !shape.every((length) => Number.isInteger(length) && length >= 0))
+    throw new FormatError("its shape is impossible, or is not known");
+  const block = b.call(broadcastTo, value ?? Number.NaN, b.apply(shapeOf, { shape }));
+  if (!hasRows) return block;
+  const zeros = b.call(broadcastTo, 0, b.apply(slice, { ranges: [[0, 1, 1]] }, b.call(shapeOf, rowsOf)));
+  return b.call(add, b.reshape(zeros, [-1, ...row.map(() => 1)]), block);
+}
+
 export const SHAPE_OPERATORS: Record<string, Operator> = {
   Constant: taking(0, 0, constantOf),
   Identity: unary((_, x) => x),
-  // An unknown number of rows is NaN.
-  Shape: unary(({ node }, x) => {
-    const dims = dimsOf(x).slice(node.int("start", 0), node.int("end", MAX_RANK));
-    return vector(
-      "shape",
-      dims.map((dim) => (typeof dim === "number" ? dim : Number.NaN)),
-    );
+  ConstantOfShape: unary(filled),
+  Shape: unary(({ node }, x): Spelt => {
+    const dims = dimsOf(x).map((dim) => (typeof dim === "number" ? dim : Number.NaN));
+    const rowsOf = x instanceof Expression && dims.findLastIndex(Number.isNaN) === 0 ? x : undefined;
+    return { ...vector("shape", dims.slice(node.int("start", 0), node.int("end", MAX_RANK))), rowsOf };
   }),
   Reshape: taking(2, 2, (b, [x, shape]) => {
     const copies = b.node.int("allowzero", 0) === 0;
@@ -138,10 +164,14 @@ export const SHAPE_OPERATORS: Record<string, Operator> = {
     const isShape = parts.every(isVector) && parts.every(({ values }) => values.length <= MAX_RANK);
     if (!isShape) return b.apply(concatenate, { axis }, ...parts);
     resolveAxis(axis, 1);
-    return vector(
-      parts[0].name,
-      parts.flatMap(({ values }) => [...values]),
-    );
+    const { rowsOf } = parts.find(({ values }) => values.some(Number.isNaN)) ?? {};
+    return {
+      ...vector(
+        parts[0].name,
+        parts.flatMap(({ values }) => [...values]),
+      ),
+      rowsOf,
+    };
   }),
   Gather: taking(2, 2, (b, [x, indices]) => gather(b, x, known(indices, "indices"), b.node.int("axis", 0))),
   Slice: taking(1, 5, (b, [x], bounds) => sliceOf(b, x, bounds)),

@@ -14,7 +14,7 @@ class MLPPredictor(predictor._Translated):
         hidden = [] if self.activation is Activation.IDENTITY else [self.activation.name.title()]
         layers = [(matrix, bias, hidden) for matrix, bias in zip(weights, biases, strict=True)]
         layers[-1:] = [self._last_layer(matrix, bias) for matrix, bias, _ in layers[-1:]]
-        self._build("MLPRegressor", layers, owner)
+        self._build(type(self).__name__, layers, owner)
 
     def neural_predictor_fn(self, x, fixedpoint_dtype=None):
         return self.predictor_fn(x, fixedpoint_dtype)

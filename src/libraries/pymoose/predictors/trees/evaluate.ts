@@ -33,7 +33,9 @@ export function* reachedLeaves(b: Builder, x: Operand, forest: Forest): Task<Exp
   const { dtype, weights } = b.target;
   const { comparisons, layers, leaves } = yield* circuitOf(forest, !weights.areSecret);
   const features = comparisons.map(({ feature }) => feature);
-  const cuts = comparisons.map(({ threshold, inclusive }) => cutFor(threshold, inclusive, b.isDouble, dtype));
+  const cuts = comparisons.map(({ threshold, inclusive }) =>
+    cutFor(threshold, inclusive, b.type === "DOUBLE", dtype),
+  );
   const tested = weights.areSecret ? pickSecretly(b, x, features) : b.columns(x, features);
   const below = b.call(less, tested, vector("thresholds", cuts));
 
