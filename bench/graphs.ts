@@ -1,6 +1,10 @@
 // Large graphs in the page: the time until they are drawn, until a group unfolds, and between two turns of the page.
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import type { Locator, Page } from "@playwright/test";
 import { encodeLink } from "#formats/link.ts";
+import type { Notebook } from "#formats/notebook.ts";
+import { readMoose } from "#formats/notebook-file.ts";
 import { readPy } from "#formats/notebook-py.ts";
 import type { Row } from "./row.ts";
 
@@ -102,27 +106,41 @@ async function timeStalls(page: Page): Promise<number> {
   return page.evaluate<number>("stalls.longest");
 }
 
+/** Opens a notebook by its link, and waits for its run to end. */
+async function timeDrawing(page: Page, url: string, notebook: Notebook): Promise<number> {
+  const link = await encodeLink({ name: "Benchmark", notebook, files: [] });
+  await page.goto("about:blank");
+  await page.goto(`${url}#${link}`, { waitUntil: "commit" });
+  await page.evaluate(watchGraph, [GRAPH, "totals"] as const);
+  const ms = await page.evaluate<number>("drawn");
+  await page.locator(".run-status:not([data-phase=running])").waitFor({ timeout: PATIENCE_MS });
+  return ms;
+}
+
+async function stallRow(page: Page, subject: string): Promise<Row> {
+  const name = `graphs: longest stall in pan, zoom and tabs, ${subject}`;
+  return { name, ms: await timeStalls(page), target: "100 ms" };
+}
+
+/** `$MOOSE_GRAPH` names a `.moose` file to measure too, such as Moose's own rep_computation.moose. */
 export async function graphRows(page: Page, url: string): Promise<Row[]> {
   const rows: Row[] = [];
   for (const { iterations, target } of SIZES) {
-    const link = await encodeLink({ name: "Benchmark", notebook: readPy(program(iterations)), files: [] });
-    await page.goto("about:blank");
-    await page.goto(`${url}#${link}`, { waitUntil: "commit" });
-    await page.evaluate(watchGraph, [GRAPH, "totals"] as const);
-    const ms = await page.evaluate<number>("drawn");
-    await page.locator(".run-status[data-phase=done]").waitFor({ timeout: PATIENCE_MS });
-
+    const ms = await timeDrawing(page, url, readPy(program(iterations)));
     const rest = await page.getByRole("treeitem", { name: /^iterations/ }).getAttribute("aria-label");
-    const size = `a loop of ${rest?.match(/[\d,]+(?= ops)/)} host ops`;
+    const subject = `a loop of ${rest?.match(/[\d,]+(?= ops)/)} host ops`;
     rows.push(
-      { name: `graphs: lowered to drawn, ${size}`, ms, target },
-      { name: `graphs: slowest unfolding, ${size}`, ms: await timeUnfolding(page), target: "100 ms" },
-      {
-        name: `graphs: longest stall in pan, zoom and tabs, ${size}`,
-        ms: await timeStalls(page),
-        target: "100 ms",
-      },
+      { name: `graphs: lowered to drawn, ${subject}`, ms, target },
+      { name: `graphs: slowest unfolding, ${subject}`, ms: await timeUnfolding(page), target: "100 ms" },
+      await stallRow(page, subject),
     );
+  }
+
+  const path = process.env.MOOSE_GRAPH;
+  if (path) {
+    const name = basename(path);
+    const ms = await timeDrawing(page, url, readMoose([{ name, bytes: readFileSync(path) }]));
+    rows.push({ name: `graphs: imported to drawn, ${name}`, ms, target: "1 s" }, await stallRow(page, name));
   }
   return rows;
 }
