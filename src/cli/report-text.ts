@@ -1,7 +1,7 @@
 import type { CostRow, CostSheet, CostTable } from "#engine/insight/cost-sheet.ts";
 import type { Line } from "#engine/insight/lines.ts";
 import type { Prediction } from "#engine/insight/prediction.ts";
-import type { EvaluationSummary } from "#engine/results.ts";
+import type { EvaluationSummary, KernelSummary } from "#engine/results.ts";
 import { formatMeasure } from "#layout/heat.ts";
 import { counted, shorten } from "#layout/words.ts";
 import { printable } from "./diagnostics.ts";
@@ -87,4 +87,9 @@ export function formatFindings(findings: Findings, placeOf: (line: Line) => stri
         `${GAP}run the computation, or give each argument a shape, as in pm.Argument(..., shape=(100, "n")).`,
       ];
   return `${[oneLine(summary.name), ...body].join("\n")}\n`;
+}
+
+export function formatKernel({ name, signature, calls, ms }: KernelSummary): string {
+  const times = `compiled in ${ms.compile.toFixed(1)} ms; ${counted(calls, "call")} took ${ms.run.toFixed(1)} ms`;
+  return `${oneLine(name)}: ${oneLine(signature)}\n${GAP}${times}\n`;
 }

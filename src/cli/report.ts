@@ -3,11 +3,11 @@ import { type CostTable, costSheet } from "#engine/insight/cost-sheet.ts";
 import { Dossier } from "#engine/insight/dossier.ts";
 import type { Line } from "#engine/insight/lines.ts";
 import { type Prediction, predict } from "#engine/insight/prediction.ts";
-import type { EvaluationSummary } from "#engine/results.ts";
+import type { EvaluationSummary, KernelSummary } from "#engine/results.ts";
 import { drive, type Task } from "#ir/task.ts";
 import type { Namer } from "./diagnostics.ts";
 import { execute, type ProgramOptions } from "./execute.ts";
-import { type Findings, formatFindings } from "./report-text.ts";
+import { type Findings, formatFindings, formatKernel } from "./report-text.ts";
 
 interface ReportOptions extends ProgramOptions, Partial<Network> {
   readonly json?: boolean;
@@ -72,8 +72,14 @@ function computationEntry({ summary, sheet, predictions }: Findings, name: Namer
   };
 }
 
+function kernelEntry({ name, dialect, signature, resultShape, calls, ms }: KernelSummary): object {
+  return { name, dialect, signature, resultShape, calls, ms };
+}
+
 export async function report(file: string, args: string[], options: ReportOptions): Promise<void> {
-  const { status, evaluations, engine, name } = await execute(file, args, options, { simulate: options.run });
+  const { status, evaluations, kernels, engine, name } = await execute(file, args, options, {
+    simulate: options.run,
+  });
   if (status !== 0) return;
   const networks = networksOf(options);
   const all: Findings[] = [];
@@ -82,7 +88,7 @@ export async function report(file: string, args: string[], options: ReportOption
 
   if (options.json) {
     const computations = all.map((findings) => computationEntry(findings, name));
-    process.stdout.write(`${JSON.stringify({ computations, kernels: [] }, null, 2)}\n`);
+    process.stdout.write(`${JSON.stringify({ computations, kernels: kernels.map(kernelEntry) }, null, 2)}\n`);
     return;
   }
   const placeOf = ({ source, number }: Line): string => {
@@ -91,5 +97,6 @@ export async function report(file: string, args: string[], options: ReportOption
     return within ? `${within}:${number}` : `${number}`;
   };
   const texts = all.map((findings) => formatFindings(findings, placeOf));
+  texts.push(...kernels.map(formatKernel));
   process.stdout.write(texts.join("\n") || "The program defines no computation.\n");
 }

@@ -1,6 +1,8 @@
 import { isMooseText } from "#formats/moose/detect.ts";
 import type { Diagnostic } from "#ir/diagnostic.ts";
+import type { KernelRecord } from "#ir/loops/compiled.ts";
 import { type Task, wait } from "#ir/task.ts";
+import { attachKernelSession, KERNEL_LOADERS } from "#libraries/kernels/session.ts";
 import { MATPLOTLIB_LOADERS, sendFigures } from "#libraries/matplotlib/state.ts";
 import { numpyLoaders } from "#libraries/numpy/loaders.ts";
 import { PYMOOSE_LOADERS } from "#libraries/pymoose/loaders.ts";
@@ -11,6 +13,7 @@ import { type Completion, Interpreter, type InterpreterOptions } from "#python/i
 import { Runtime } from "#runtime/runtime.ts";
 import { Computations } from "./computations.ts";
 import { type Display, displayEnd } from "./display.ts";
+import { Kernels } from "./kernels.ts";
 import type { EvaluationId, RunEvent, RunResult } from "./results.ts";
 
 export interface Program extends Pick<InterpreterOptions, "files" | "argv" | "directory" | "scriptPath"> {
@@ -34,7 +37,11 @@ function* runMoose(python: Interpreter, id: string, text: string, program: Progr
 /** A document in, results out. It lives as long as its worker, and remembers what one run can spare the next. */
 export class Engine {
   private readonly pipeline: Pipeline;
-  private latest?: { readonly python: Interpreter; readonly computations: Computations };
+  private latest?: {
+    readonly python: Interpreter;
+    readonly computations: Computations;
+    readonly kernels: Kernels;
+  };
   private nextId: EvaluationId = 1;
 
   /** An engine that runs only once need not remember its simulations. */
@@ -62,7 +69,12 @@ export class Engine {
     const python = new Interpreter({
       ...program,
       argv: [program.scriptPath ?? "main.py", ...(program.argv ?? [])],
-      modules: { ...numpyLoaders(this.pipeline.runtime), ...PYMOOSE_LOADERS, ...MATPLOTLIB_LOADERS },
+      modules: {
+        ...numpyLoaders(this.pipeline.runtime),
+        ...PYMOOSE_LOADERS,
+        ...MATPLOTLIB_LOADERS,
+        ...KERNEL_LOADERS,
+      },
       stdout: printer("stdout"),
       stderr: printer("stderr"),
       warn: diagnose,
@@ -73,7 +85,9 @@ export class Engine {
       newId: () => this.nextId++,
     });
     attachSession(python, computations);
-    this.latest = { python, computations };
+    const kernels = new Kernels(listen, () => this.nextId++);
+    attachKernelSession(python, kernels);
+    this.latest = { python, computations, kernels };
     const show = (display: Display): void => listen({ kind: "display", display });
     if (program.displays) sendFigures(python, (figure) => show({ kind: "figure", figure }));
 
@@ -94,10 +108,16 @@ export class Engine {
       break;
     }
     cell = undefined;
+    kernels.warnings().forEach(diagnose);
     if (status === 0 && !program.skipsUncalled) status = yield* computations.showUncalled(python);
     // After an error, the next edit may well want the simulation that this run did not reach.
     if (status === 0) this.pipeline.settle();
-    return { status, diagnostics: [...diagnostics.values()], evaluations: computations.summaries() };
+    return {
+      status,
+      diagnostics: [...diagnostics.values()],
+      evaluations: computations.summaries(),
+      kernels: kernels.summaries(),
+    };
   }
 
   get runtime(): Runtime {
@@ -109,6 +129,13 @@ export class Engine {
     const evaluation = this.latest?.computations.evaluations.get(id);
     if (!evaluation) throw new Error(`The latest run has no evaluation ${id}.`);
     return evaluation;
+  }
+
+  /** Of the latest run. */
+  kernel(id: EvaluationId): KernelRecord {
+    const record = this.latest?.kernels.records.get(id);
+    if (!record) throw new Error(`The latest run has no kernel ${id}.`);
+    return record;
   }
 
   /** The text of each cell and file that the latest run ran, by the name that its spans use. */

@@ -23,6 +23,23 @@ export interface EvaluationSummary {
   readonly ms: { readonly trace: number; readonly lower: number; readonly run: number };
 }
 
+/** One compiled version of a function under `@pylog` or `@jit`. */
+export interface KernelSummary {
+  readonly id: EvaluationId;
+  readonly name: string;
+  readonly dialect: "pylog" | "parakeet";
+  /** Where it is defined. */
+  readonly at: Span;
+  /** As in `(x0, x1) → (x0 - 1, 3)`. */
+  readonly signature: string;
+  /** As in `x: float32`, for each number and array among its arguments. */
+  readonly types: readonly string[];
+  readonly resultShape: string;
+  readonly calls: number;
+  /** `run` is over all calls. */
+  readonly ms: { readonly compile: number; readonly run: number };
+}
+
 export type RunEvent =
   /** A cell starts, or has run to its end without an error. */
   | { readonly kind: "cell"; readonly cell: string }
@@ -39,6 +56,8 @@ export type RunEvent =
   | { readonly kind: "diagnostic"; readonly diagnostic: Diagnostic }
   /** Sent when its graphs are ready, and again when it has run. */
   | { readonly kind: "evaluation"; readonly summary: EvaluationSummary }
+  /** Sent after its first call. */
+  | { readonly kind: "kernel"; readonly summary: KernelSummary }
   /** How much of a long simulation is done, from 0 to 1. */
   | { readonly kind: "progress"; readonly evaluation: EvaluationId; readonly fraction: number };
 
@@ -47,4 +66,5 @@ export interface RunResult {
   readonly status: number;
   readonly diagnostics: readonly Diagnostic[];
   readonly evaluations: readonly EvaluationSummary[];
+  readonly kernels: readonly KernelSummary[];
 }

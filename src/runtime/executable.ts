@@ -46,8 +46,8 @@ export class Executable {
     this.link = module.compile();
   }
 
-  /** Runs to the end, on the arguments that are in the frame. */
-  run(arena: Arena): void {
+  /** Runs to the end, on the arguments that are in the frame. Local arrays start as zeros if it `clears`. */
+  run(arena: Arena, clears = false): void {
     let entry = this.entries.get(arena.memory);
     if (!entry) {
       entry = this.link(arena.memory);
@@ -59,6 +59,7 @@ export class Executable {
     }
     const workspace = arena.allocate(this.workspaceBytes);
     try {
+      if (clears) arena.view(workspace, this.workspaceBytes).fill(0);
       if (this.tables) arena.overwrite(workspace, this.tables);
       arena.frame[WORKSPACE_WORD] = workspace;
       entry();

@@ -1,7 +1,7 @@
 // What the page shows of its runs. Old results stay until new ones replace them, so nothing flickers while typing.
 import { dequal } from "dequal";
 import type { Display } from "#engine/display.ts";
-import type { EvaluationSummary, RunEvent } from "#engine/results.ts";
+import type { EvaluationSummary, KernelSummary, RunEvent } from "#engine/results.ts";
 import type { WrittenFile } from "#engine/session.ts";
 import type { Diagnostic } from "#ir/diagnostic.ts";
 
@@ -27,6 +27,7 @@ interface Latest {
   readonly finished: ReadonlySet<string>;
   readonly problems: ReadonlyMap<string, readonly Problem[]>;
   readonly evaluations: readonly EvaluationSummary[];
+  readonly kernels: readonly KernelSummary[];
 }
 
 export type Ending =
@@ -64,7 +65,15 @@ export interface RunState {
 export const sourcesOf = new WeakMap<EvaluationSummary, ReadonlyMap<string, string>>();
 
 function nothingYet(sources: ReadonlyMap<string, string>): Latest {
-  return { sources, cell: undefined, outputs: [], finished: new Set(), problems: new Map(), evaluations: [] };
+  return {
+    sources,
+    cell: undefined,
+    outputs: [],
+    finished: new Set(),
+    problems: new Map(),
+    evaluations: [],
+    kernels: [],
+  };
 }
 
 export const NO_RUN: RunState = {
@@ -100,6 +109,7 @@ export function received(state: RunState, events: readonly RunEvent[]): RunState
   const finished = new Set(state.latest.finished);
   const problems = new Map(state.latest.problems);
   const fresh = [...state.latest.evaluations];
+  const kernels = [...state.latest.kernels];
   let current = [...state.latest.outputs];
   let { cell } = state.latest;
   let { progress } = state;
@@ -129,6 +139,8 @@ export function received(state: RunState, events: readonly RunEvent[]): RunState
       fresh[position < 0 ? fresh.length : position] = event.summary;
       sourcesOf.set(event.summary, sources);
       progress = undefined;
+    } else if (event.kind === "kernel") {
+      kernels.push(event.summary);
     } else {
       progress = event.fraction;
     }
@@ -142,7 +154,7 @@ export function received(state: RunState, events: readonly RunEvent[]): RunState
     progress,
     problems: state.slow ? problems : state.problems,
     evaluations: isNews ? [...fresh, ...state.evaluations.slice(fresh.length)] : state.evaluations,
-    latest: { sources, cell, outputs: current, finished, problems, evaluations: fresh },
+    latest: { sources, cell, outputs: current, finished, problems, evaluations: fresh, kernels },
   };
 }
 

@@ -1,4 +1,5 @@
 // The editor's help for library names, read from the tables that define the libraries.
+import { KERNEL_LOADERS } from "#libraries/kernels/session.ts";
 import { MATPLOTLIB_LOADERS } from "#libraries/matplotlib/state.ts";
 import { numpyLoaders } from "#libraries/numpy/loaders.ts";
 import { PYMOOSE_LOADERS } from "#libraries/pymoose/loaders.ts";
@@ -21,6 +22,7 @@ const LIBRARIES: ModuleLoaders = {
   ...numpyLoaders(new Runtime()),
   ...PYMOOSE_LOADERS,
   ...MATPLOTLIB_LOADERS,
+  ...KERNEL_LOADERS,
 };
 
 /** In a native signature, `=?` is a default that cannot be written. */

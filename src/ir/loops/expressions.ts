@@ -30,6 +30,8 @@ export function literal(type: Scalar, value: number | bigint): Literal {
   return { kind: "literal", type, value: wrap(bitsOf(type), BigInt(value)) };
 }
 
+export const TRUE: Literal = literal(bool, 1);
+
 export function index(value: number): Literal {
   return literal(indexType, value);
 }

@@ -12,7 +12,7 @@ export interface Services {
 
 /** A fault's text, with its values in their places. */
 export function fillIn(fault: string, values: readonly number[]): string {
-  return fault.replace(/\{(\d)\}/g, (whole, position) => String(values[position] ?? whole));
+  return fault.replace(/\{(\d+)\}/g, (whole, position) => String(values[position] ?? whole));
 }
 
 /** For the kernel of an op, which has no room to allocate from and nobody to warn. */

@@ -1,0 +1,175 @@
+// Runs a compiled kernel as WebAssembly.
+import { LRUCache } from "lru-cache";
+import { type Diagnostic, DiagnosticError } from "#ir/diagnostic.ts";
+import type { CompiledKernel } from "#ir/loops/compiled.ts";
+import * as e from "#ir/loops/expressions.ts";
+import type { Format } from "#ir/loops/formats.ts";
+import { isSigned, type Kernel } from "#ir/loops/kernel.ts";
+import { printKernel } from "#ir/loops/print.ts";
+import { type ExceptionName, pyError } from "#python/errors.ts";
+import { type Address, type Arena, FRAME_BYTES } from "#runtime/arena.ts";
+import { compileKernel, type Executable, FIRST_ARGUMENT_WORD, wordsOf } from "#runtime/executable.ts";
+import { fillIn, type Services } from "#runtime/wasm/services.ts";
+import { detailsAt } from "./compile.ts";
+import { WRAPS } from "./numbers/convert.ts";
+
+/** How long a kernel with a `while` loop may run before it is taken never to end. */
+const MAX_SECONDS = 60;
+
+/** By the kernel's text, which has no spans. So code that an edit leaves alone stays compiled, and optimised. */
+const executables = new LRUCache<string, Executable>({ max: 256 });
+/** A kernel runs to its end without a pause, so there is only ever one. */
+let running: Launch;
+
+export interface Program {
+  readonly text: string;
+  readonly executable: Executable;
+}
+
+export function programOf(kernel: Kernel): Program {
+  const text = printKernel(kernel);
+  const executable = executables.get(text) ?? compileKernel(kernel, () => running);
+  executables.set(text, executable);
+  return { text, executable };
+}
+
+/** How often a warning's site was reached, and the range of its first value. */
+export interface Tally {
+  count: number;
+  low: number;
+  high: number;
+}
+
+/** One run, with the memory that it takes from the arena until it is released. */
+export class Launch implements Services {
+  /** What each `allocate` gave, latest last, for the few that a result can be. */
+  readonly latest: Address[] = [];
+  private readonly blocks = new Map<Address, number>();
+  private readonly pools: Address[][] = [];
+  private deadline = 0;
+
+  constructor(
+    readonly arena: Arena,
+    private readonly compiled: CompiledKernel,
+    /** By site. They may hold the counts of earlier runs. */
+    private readonly tallies: Map<number, Tally>,
+  ) {}
+
+  reserve(bytes: number): Address {
+    const address = this.arena.allocate(bytes);
+    this.blocks.set(address, bytes);
+    return address;
+  }
+
+  reserveZeros(bytes: number): Address {
+    const address = this.reserve(bytes);
+    this.arena.view(address, bytes).fill(0);
+    return address;
+  }
+
+  /** One value for each port: an address for a memory, and raw bits for fixed point. */
+  run({ executable }: Program, values: readonly (number | bigint)[]): void {
+    const words = this.compiled.ports.flatMap(({ parameter }, index) =>
+      parameter.kind === "memory"
+        ? [Number(values[index])]
+        : wordsOf(e.literal(parameter.type, values[index])),
+    );
+    if (4 * (FIRST_ARGUMENT_WORD + words.length) > FRAME_BYTES)
+      throw pyError("OverflowError", "this kernel has too many arguments");
+    this.arena.frame.set(words, FIRST_ARGUMENT_WORD);
+    this.deadline = performance.now() + 1000 * MAX_SECONDS;
+    running = this;
+    executable.run(this.arena, true);
+  }
+
+  release(): void {
+    for (const [address, bytes] of this.blocks) this.arena.free(address, bytes);
+  }
+
+  fail(code: number, values: readonly number[]): never {
+    const site = this.compiled.sites[code];
+    throw pyError(site.code as ExceptionName, fillIn(this.compiled.kernel.faults[code], values), {
+      ...detailsAt(site),
+      hint: site.hint,
+    });
+  }
+
+  warn(code: number, [value]: readonly number[]): void {
+    const tally = this.tallies.get(code) ?? { count: 0, low: value, high: value };
+    this.tallies.set(code, {
+      count: tally.count + 1,
+      low: Math.min(tally.low, value),
+      high: Math.max(tally.high, value),
+    });
+  }
+
+  allocate(site: number, bytes: number, keeps: readonly number[]): Address {
+    this.pools[site] ??= [];
+    const pool = this.pools[site];
+    const free = pool.findIndex((address) => !keeps.includes(address | 0));
+    const position = free < 0 ? pool.length : free;
+    const room = this.blocks.get(pool[position]) ?? -1;
+    if (room < bytes) {
+      if (this.blocks.delete(pool[position])) this.arena.free(pool[position], room);
+      pool[position] = this.reserveZeros(bytes);
+    }
+    if (this.latest.push(pool[position]) > 2 * this.compiled.ports.length)
+      this.latest.splice(0, this.compiled.ports.length);
+    return pool[position];
+  }
+
+  poll(): void {
+    if (performance.now() < this.deadline) return;
+    throw new DiagnosticError({
+      severity: "error",
+      code: "limit",
+      message: `${this.compiled.name}() is still in a while loop after the limit of ${MAX_SECONDS} seconds.`,
+      at: this.compiled.at,
+      hint: "Check that every while loop can end.",
+    });
+  }
+}
+
+function describeWraps(format: Format, { low, high }: Tally): Pick<Diagnostic, "message" | "hint"> {
+  if (!Number.isFinite(low + high)) return { message: "Some of the values were not finite." };
+  const [least, most] = [low, high].map((raw) => Number((raw / 2 ** format.fraction).toPrecision(6)));
+  const isNowSigned = isSigned(format.scalar) || low < 0;
+  const bits =
+    Math.max(...[low, high].map((raw) => BigInt(raw < 0 ? -raw - 1 : raw).toString(2).length)) +
+    Number(isNowSigned);
+  const integral = bits - format.fraction;
+  const values = least === most ? `The value ${most} needs` : `Values from ${least} to ${most} need`;
+  return {
+    message: `${values} ${integral} integer bits${isNowSigned ? ", sign included" : ""}.`,
+    hint: `Use pl_${isNowSigned ? "" : "u"}fixed(${bits}, ${integral}), or saturate with overflow='AP_SAT'.`,
+  };
+}
+
+/** One for each line that has been reached, however often that line was inlined. */
+export function warningsOf(
+  { sites, kernel }: CompiledKernel,
+  tallies: ReadonlyMap<number, Tally>,
+): Diagnostic[] {
+  const merged = new Map<string, [code: number, Tally]>();
+  for (const [code, { count, low, high }] of tallies) {
+    const key = `${sites[code].at.source} ${sites[code].at.start} ${kernel.faults[code]}`;
+    const [, earlier] = merged.get(key) ?? [code, { count: 0, low, high }];
+    merged.set(key, [
+      code,
+      { count: earlier.count + count, low: Math.min(earlier.low, low), high: Math.max(earlier.high, high) },
+    ]);
+  }
+  return [...merged.values()].map(([code, tally]) => {
+    const site = sites[code];
+    const counted = `${kernel.faults[code]} ${tally.count === 1 ? "once" : `${tally.count.toLocaleString("en")} times`}.`;
+    const { message, hint } =
+      site.code === WRAPS ? describeWraps(site.format as Format, tally) : { message: "", hint: site.hint };
+    return {
+      severity: "warning",
+      code: site.code,
+      message: `${counted} ${message}`.trim(),
+      at: site.at,
+      hint,
+    };
+  });
+}

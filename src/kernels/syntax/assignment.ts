@@ -1,0 +1,193 @@
+import type { ExprNode } from "py-ast";
+import { sameShape } from "#ir/shape.ts";
+import { typeError, unsupported } from "#python/errors.ts";
+import { assignArray, type Operand } from "../arrays/elementwise.ts";
+import { asOperand, unpack } from "../arrays/sequences.ts";
+import { CHEAP, christen, isWholeMemory, stored } from "../arrays/storage.ts";
+import { partsOf, type Selection, selectionOf } from "../arrays/subscripts.ts";
+import type { Compilation } from "../compilation.ts";
+import { candidatesOf, read, type Slot, write } from "../flow/joins.ts";
+import { joinedType } from "../numbers/compare.ts";
+import { convert, convertTo } from "../numbers/convert.ts";
+import { bitRangeOf, readBits, writeBits } from "../numbers/growing.ts";
+import { shared } from "../numbers/ranges.ts";
+import { BOOL, INT64, isWhole, literal, settled, widthOf } from "../numbers/types.ts";
+import {
+  type ArrayValue,
+  asNumber,
+  isArray,
+  type Numeric,
+  phrase,
+  type Slice,
+  type Staged,
+} from "../staged.ts";
+import { evaluate, located } from "./expressions.ts";
+import { type Frame, usageOf } from "./frame.ts";
+import type { Node } from "./nodes.ts";
+import { operate } from "./operators.ts";
+
+function isArrayLike(value: Staged): boolean {
+  return value.kind === "tuple" ? value.items.every(isArrayLike) : value.kind === "number" || isArray(value);
+}
+
+/** The value as a variable holds it, which is computed once however often it is used. */
+export function held(c: Compilation, value: Staged, name: string): Staged {
+  if (value.kind === "number") return shared(c, value, name);
+  if (value.kind === "tuple") {
+    if (value.isList && value.items.length > 0 && isArrayLike(value))
+      return held(c, asOperand(c, value), name);
+    return { ...value, items: value.items.map((item) => held(c, item, name)) };
+  }
+  if (!isArray(value)) return value;
+  christen(value, name);
+  const { node } = c.here.frame as Frame;
+  const uses = (usageOf(node).mentions.get(name) ?? 0) - Number(usageOf(node).assigned.has(name));
+  return value.kind === "deferred" && value.cost > CHEAP && uses !== 1 ? stored(c, value) : value;
+}
+
+/** A number in the type that the variable has already. A literal settles only whether that is integer or float. */
+function inFirstType(c: Compilation, slot: Slot, value: Numeric): Numeric {
+  const earlier = candidatesOf(c.here.variables.get(slot)).filter((each) => each.kind === "number");
+  if (earlier.length === 0) return value;
+  const first = earlier.reduce((x, y) => ({ ...y, ...joinedType(c, x, y) }));
+  if (isWhole(first.format) && !isWhole(value.format) && first.weak) {
+    c.warn(
+      "keeps-first-type",
+      `${slot.name} began as an integer and keeps that type, so this drops a fraction.`,
+      "Start it as a float, such as 0.0.",
+    );
+  }
+  if (!first.weak || first.format === BOOL) return convertTo(c, value, first);
+  const { family } = value.format;
+  if (family === first.format.family && widthOf(value.format) >= 32) return value;
+  const isWide = family === "exact" && isWhole(first.format) && widthOf(value.format) > 33;
+  return convert(c, value, isWide ? INT64 : settled(c, first), true);
+}
+
+/** Stores an array into the one that the variable holds, if the dialect asks for that. */
+function storesInPlace(c: Compilation, frame: Frame, slot: Slot, value: ArrayValue): boolean {
+  const binding = c.here.variables.get(slot);
+  const candidates = candidatesOf(binding);
+  const [current] = candidates;
+  if (
+    !current ||
+    !isArray(current) ||
+    candidates.some((each) => each !== current) ||
+    !sameShape(current.shape, value.shape)
+  )
+    return false;
+  if (!frame.references.has(slot.name)) {
+    const memoryOf = (each: Staged): unknown =>
+      each.kind === "array" ? each.memory : each.kind === "deferred" ? (each.filled?.memory ?? each) : each;
+    const mentions = (each: Staged): boolean =>
+      each.kind === "tuple" ? each.items.some(mentions) : memoryOf(each) === memoryOf(current);
+    const isShared = [...c.here.variables].some(
+      ([other, bound]) => other !== slot && candidatesOf(bound).some(mentions),
+    );
+    const isOwn =
+      current.kind === "deferred" || (c.memories.allocated.has(current.memory) && isWholeMemory(current));
+    const losesFractions = isWhole(current.format) && !isWhole(value.format);
+    if (value.kind !== "deferred" || !isOwn || isShared || losesFractions) return false;
+  }
+  assignArray(c, stored(c, read(c, slot) as ArrayValue), value);
+  return true;
+}
+
+function assignName(c: Compilation, name: string, value: Staged, isPlain: boolean): void {
+  const frame = c.here.frame as Frame;
+  const slot = frame.find(name);
+  if (!slot) throw unsupported(`In a kernel, assigning to the outer variable '${name}'`);
+  let bound = value;
+  if (c.dialect.keepsTypes && !frame.isLibrary) {
+    if (isPlain && isArray(value) && storesInPlace(c, frame, slot, value)) return;
+    if (value.kind === "format" && value.format.family === "fixed")
+      bound = literal({ format: value.format, weak: false }, 0);
+    else if (value.kind === "number") bound = inFirstType(c, slot, value);
+  }
+  if (isArray(value)) frame.references.delete(name);
+  write(c, slot, held(c, bound, name));
+}
+
+/** As a `for` does: the variable takes the value, whatever it held before. */
+export function bind(c: Compilation, target: ExprNode, value: Staged): void {
+  if (target.nodeType === "Name") write(c, c.here.frame?.find(target.id) as Slot, held(c, value, target.id));
+  else if (target.nodeType !== "Tuple" && target.nodeType !== "List") assign(c, target, value);
+  else
+    for (const [index, item] of unpack(c, value, target.elts.length).entries())
+      bind(c, target.elts[index], item);
+}
+
+export function assign(c: Compilation, target: ExprNode, value: Staged, isPlain = true): void {
+  located(c, target, () => {
+    if (target.nodeType === "Name") assignName(c, target.id, value, isPlain);
+    else if (target.nodeType === "Tuple" || target.nodeType === "List") {
+      for (const [index, item] of unpack(c, value, target.elts.length).entries())
+        assign(c, target.elts[index], item, false);
+    } else selection(c, target).write(asOperand(c, value));
+  });
+}
+
+function selection(c: Compilation, target: ExprNode): Selection {
+  if (target.nodeType !== "Subscript")
+    throw unsupported(
+      `In a kernel, assigning to ${target.nodeType === "Starred" ? "a starred name" : "an attribute"}`,
+    );
+  const { value: outer, slice } = target;
+  const inner =
+    outer.nodeType === "Subscript" && isArrayPart(c, outer)
+      ? located(c, outer, () => selection(c, outer))
+      : undefined;
+  const container = inner ? inner.read() : evaluate(c, outer);
+  const subscript = evaluate(c, slice);
+  if (isArray(container)) return selectionOf(c, container, partsOf(subscript));
+  if (!hasBits(c, container, subscript))
+    throw typeError(`${phrase(container)} does not support item assignment in a kernel`, {
+      hint:
+        container.kind === "tuple" && container.isList
+          ? "A list from outside the kernel is a constant. Make it a NumPy array."
+          : undefined,
+    });
+  const range = bitRangeOf(c, container.format, subscript as Slice | Numeric);
+  return {
+    read: () => readBits(c, container, range),
+    write(bits: Operand) {
+      const whole = writeBits(c, container, range, asNumber(bits, "what is stored in a bit range"));
+      if (inner) inner.write(whole);
+      else assign(c, outer, whole);
+    },
+  };
+}
+
+/** Whether a chain of subscripts starts at a variable that holds an array. */
+function isArrayPart(c: Compilation, node: ExprNode): boolean {
+  return node.nodeType === "Subscript"
+    ? isArrayPart(c, node.value)
+    : node.nodeType === "Name" && isArray(evaluate(c, node));
+}
+
+export function hasBits(c: Compilation, container: Staged, subscript: Staged): container is Numeric {
+  const isRange = subscript.kind === "slice" || subscript.kind === "number";
+  return (
+    c.dialect.isHardware && container.kind === "number" && container.format.family !== "float" && isRange
+  );
+}
+
+export function assignAugmented(c: Compilation, { target, op, value }: Node<"AugAssign">): void {
+  const part = target.nodeType === "Name" ? undefined : located(c, target, () => selection(c, target));
+  const current = part ? part.read() : evaluate(c, target);
+  const result = operate(c, op.nodeType, current, evaluate(c, value));
+  if (
+    isArray(current) &&
+    isArray(result) &&
+    !c.dialect.keepsTypes &&
+    isWhole(current.format) &&
+    !isWhole(result.format)
+  ) {
+    throw typeError(
+      `Cannot cast ufunc output from dtype('${result.format.name}') to dtype('${current.format.name}') with casting rule 'same_kind'`,
+    );
+  }
+  if (part) located(c, target, () => part.write(result as Operand));
+  else if (isArray(current)) assignArray(c, stored(c, current), result as Operand);
+  else assign(c, target, result);
+}
