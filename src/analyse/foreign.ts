@@ -1,14 +1,14 @@
 // The privacy check for a file that is host ops already, and so has no logical graph to say what it may reveal.
-import { variablesOf } from "#ir/dim.ts";
 import { type Finding, type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { has } from "#ir/op.ts";
 import { decode } from "#ir/ops/conversions.ts";
 import { and } from "#ir/ops/logic.ts";
 import { receive, send } from "#ir/ops/messages.ts";
 import { draw, key } from "#ir/ops/random.ts";
-import { broadcastTo, reshape } from "#ir/ops/rearrange.ts";
+import { broadcastTo, identity, reshape } from "#ir/ops/rearrange.ts";
 import { constant, extents, fill } from "#ir/ops/sources.ts";
 import { field } from "#ir/ops/words.ts";
+import { isConcrete, type Shape } from "#ir/shape.ts";
 import type { Task } from "#ir/task.ts";
 import type { TensorType } from "#ir/type.ts";
 import { rewrite } from "#lower/passes/rewrite.ts";
@@ -41,7 +41,7 @@ function cutBefore(graph: Graph, message: NodeId): { value: NodeId; bits: number
   return bits ? { value: graph.operand(sent, 0), bits } : undefined;
 }
 
-/** The same nodes, with each message at its true width, and without the edges that carry only a shape. */
+/** The same nodes, with each message at its true width, and without the edges that carry only a fixed shape. */
 function dataflow(physical: Graph): Task<Graph> {
   return rewrite(physical, (node, operands, into) => {
     const { op, attributes } = physical.signature(node);
@@ -50,6 +50,8 @@ function dataflow(physical: Graph): Task<Graph> {
     if (cut) return into.add(op, { ...attributes, bits: cut.bits }, [cut.value], site);
     const bits = op === receive ? into.match(operands[0], send)?.bits : undefined;
     if (bits) return into.add(op, { ...attributes, bits }, operands, site);
+    const { shape } = attributes as { shape?: Shape };
+    if (!(shape && isConcrete(shape))) return into.copy(physical, node, operands);
     if (op === extents || op === fill) return into.add(op, attributes, [], site);
     if (op === draw || op === reshape || op === broadcastTo)
       return into.add(op, attributes, [operands[0]], site);
@@ -81,6 +83,16 @@ function* findImplied(
     recoverable[node] = isLearnt ? NONE : message;
   }
   return implied;
+}
+
+/** Whether a message's length, or the shape that it spells, depends on data. */
+function tellsSize(graph: Graph, message: NodeId): boolean {
+  let sent = graph.operand(message, 0);
+  while (graph.op(sent) === receive || graph.op(sent) === send || graph.op(sent) === identity)
+    sent = graph.operand(sent, 0);
+  const type = graph.type(sent);
+  const shape = graph.match(sent, extents)?.shape ?? (type.kind === "tensor" ? type.shape : []);
+  return type.kind === "size" || !isConcrete(shape);
 }
 
 function notProved(physical: Graph, doubtful: readonly NodeId[], total: number): Finding {
@@ -118,11 +130,7 @@ export function* checkForeignPrivacy(
     const sent = graph.operand(node, 0);
     if (message.purpose === "key") keyHolders.add(`${rootKey(graph, sent)} ${message.to}`);
     else if (message.purpose === "masked") push(inboxes, message.to, node);
-    else if (
-      message.purpose === "size" &&
-      graph.match(rootKey(graph, sent), extents)?.shape.flatMap(variablesOf).length !== 0
-    )
-      disclose(message.to, "size", graph.origin(node));
+    if (tellsSize(graph, node)) disclose(message.to, "size", graph.origin(node));
   }
   const finder = new PadFinder(
     graph,

@@ -2,6 +2,7 @@ import type { Form } from "#formats/moose/export/bundle.ts";
 import { DiagnosticError } from "#ir/diagnostic.ts";
 import { drive } from "#ir/task.ts";
 import type { Evaluation } from "#pipeline/evaluation.ts";
+import { locate } from "#pipeline/locate.ts";
 import { exportBundle, exportMoose } from "#pipeline/moose-export.ts";
 import { formatDiagnostic } from "./diagnostics.ts";
 import type { Execution } from "./execute.ts";
@@ -14,13 +15,16 @@ export async function emitMoose(
   { to: form, withData, out }: { readonly to: Form; readonly withData?: boolean; readonly out?: string },
 ): Promise<void> {
   try {
-    if (out === undefined) {
-      process.stdout.write((await drive(exportMoose(evaluation, engine.runtime, { form, withData }))).text);
-      return;
+    const { text, warnings = [] } = await drive(exportMoose(evaluation, engine.runtime, { form, withData }));
+    const located = warnings.map((warning) =>
+      formatDiagnostic(locate(warning, evaluation.traced.spans), name),
+    );
+    process.stderr.write([...new Set(located)].join(""));
+    if (out !== undefined) {
+      const files = await drive(exportBundle(evaluation, engine.runtime, { form, withData }));
+      for (const [path, content] of files) writeInto(out, path, content);
     }
-    const files = await drive(exportBundle(evaluation, engine.runtime, { form, withData }));
-    for (const [path, content] of files) writeInto(out, path, content);
-    process.stdout.write([...files.values()][0]);
+    process.stdout.write(text);
   } catch (error) {
     if (!(error instanceof DiagnosticError)) throw error;
     process.stderr.write(formatDiagnostic(error.diagnostic, name));

@@ -3,12 +3,12 @@ import { bundleFiles, type Form } from "#formats/moose/export/bundle.ts";
 import { exportLogical } from "#formats/moose/export/logical.ts";
 import { exportPhysical } from "#formats/moose/export/physical.ts";
 import type { Exported, Supply } from "#formats/moose/export/ports.ts";
-import { DiagnosticError } from "#ir/diagnostic.ts";
 import type { NodeId } from "#ir/graph.ts";
 import type { Task } from "#ir/task.ts";
 import { lowerForExport } from "#lower/passes/for-export.ts";
 import type { Runtime } from "#runtime/runtime.ts";
 import type { Evaluation } from "./evaluation.ts";
+import { checkHoldsNoData, notExportable } from "./exportable.ts";
 import { locating } from "./locate.ts";
 
 export interface MooseRequest {
@@ -19,22 +19,11 @@ export interface MooseRequest {
 
 type Exportable = Pick<Evaluation, "traced" | "inputs">;
 
-function checkExportable(
-  { traced: { graph, spans, lowered, fromFiles } }: Exportable,
-  withData: boolean,
-): void {
-  const refuse = (node: NodeId, message: string, hint?: string): never => {
-    throw new DiagnosticError({ severity: "error", code: "not-exportable", message, hint, at: spans[node] });
-  };
-  if (lowered)
-    refuse(graph.size - 1, "This computation is in Moose's host ops already, so its own text is its export.");
-  for (const [node, file] of withData ? [] : (fromFiles ?? [])) {
-    refuse(
-      node,
-      `This constant comes from ${file}, and an export holds data only when it is asked to.`,
-      "Pass it as an Argument, or export with data.",
-    );
-  }
+function checkExportable({ traced }: Exportable, withData: boolean): void {
+  const { graph, spans, lowered } = traced;
+  const message = "This computation is in Moose's host ops already, so its own text is its export.";
+  if (lowered) throw notExportable(spans[graph.size - 1], message);
+  if (!withData) checkHoldsNoData(traced);
 }
 
 export function* exportMoose(
@@ -51,7 +40,7 @@ export function* exportMoose(
   return yield* locating(spans, exportPhysical(physical, options));
 }
 
-/** By path. The computation itself comes first. */
+/** By path. */
 export function* exportBundle(
   evaluation: Evaluation,
   runtime: Runtime,

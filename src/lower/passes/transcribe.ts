@@ -57,7 +57,7 @@ function cutWidth(graph: Graph, node: NodeId): number | undefined {
   return ((graph.type(mask) as TensorType).shape?.length === 0 && maskWidth(graph, mask)) || undefined;
 }
 
-/** Keys and messages take the first serial numbers, messages in the order that the file gives them. */
+/** Each node's number, but with those of the messages dealt out again in the order that the file gives them. */
 function serialsOf(graph: Graph): Int32Array {
   const serials = Int32Array.from({ length: graph.size }, (_, node) => node);
   const receipts = Array.from(serials).filter((node) => graph.op(node) === receipt);

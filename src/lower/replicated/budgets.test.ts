@@ -5,6 +5,7 @@ import { add, mul, sub } from "#ir/ops/arithmetic.ts";
 import { dot } from "#ir/ops/matrices.ts";
 import { sum } from "#ir/ops/reductions.ts";
 import { BUDGET_DTYPES, BUDGETS, measure } from "#pipeline/testing/budgets.ts";
+import MOOSE_COSTS from "#pipeline/testing/moose-costs.json";
 import { alice, bob, carole, Sketch, WIDE } from "#pipeline/testing/sketch.ts";
 
 describe.each(BUDGET_DTYPES.map((dtype, column) => ({ dtype, column })))(
@@ -56,18 +57,24 @@ test("a sum of products is opened once, whatever its length", () => {
 
 test("docs/costs.md has the costs that lowering gives today", async () => {
   const number = (value) => Math.round(value).toLocaleString("en");
+  const path = new URL("../../../docs/costs.md", import.meta.url);
+  const text = readFileSync(path, "utf8");
+  const [table, rule] = /^(\| -.*\n)(?:\|.*\n)*/m.exec(text);
+  const widths = rule.match(/[-:]+/g).map(({ length }) => length);
   const rows = BUDGETS.map((budget) => {
     const [narrow, wide] = BUDGET_DTYPES.map((dtype) => measure(budget, dtype));
+    const [exported, moose] = [measure(budget, WIDE, true), MOOSE_COSTS[budget.name]];
     const cells = [
       budget.name,
       wide.rounds,
       number(narrow.bytes),
       number(wide.bytes),
-      ...budget.moose.map(number),
+      exported.rounds,
+      ...[exported.bytes, moose.rounds, moose.bytes].map(number),
     ];
-    return `| ${cells.join(" | ")} |`;
+    const padded = cells.map((cell, column) => `${cell}`[column ? "padStart" : "padEnd"](widths[column]));
+    return `| ${padded.join(" | ")} |`;
   });
-  const path = new URL("../../../docs/costs.md", import.meta.url);
-  const page = readFileSync(path, "utf8").replace(/(?<=^\|-.*\n)(\|.*\n)*/m, `${rows.join("\n")}\n`);
+  const page = text.replace(table, `${rule}${rows.join("\n")}\n`);
   await expect(page).toMatchFileSnapshot(fileURLToPath(path));
 });

@@ -8,12 +8,13 @@ import { less, mux, xor } from "#ir/ops/logic.ts";
 import { dot } from "#ir/ops/matrices.ts";
 import { identity } from "#ir/ops/rearrange.ts";
 import { argmax, max } from "#ir/ops/reductions.ts";
+import { finish } from "#ir/task.ts";
 import { alice, bob, dave, integerTensor, Sketch } from "./sketch.ts";
 
 export const BUDGET_DTYPES = [fixed(14, 23), fixed(24, 40)];
 
 /** Enough that rounding each message up to a byte does not show. */
-const ROWS = 64;
+export const ROWS = 64;
 
 /** Shared in the dtype's own width with both masks, as a computed value is, so that no protocol has it easy. */
 function secret(sketch: Sketch, dtype: FixedDType, shape = [ROWS]) {
@@ -32,29 +33,26 @@ const unary =
     s.op(op, [secret(s, dtype, shape)], attributes);
 const binary = (op) => (s, dtype) => s.op(op, [secret(s, dtype), secret(s, dtype)]);
 
-/** Rounds and bytes for an element or a row: `bytes` at each of the two dtypes, and `moose` at the wider. */
+/** Rounds and bytes for an element or a row, with `bytes` at each of the two dtypes. */
 export const BUDGETS = [
-  { name: "mul", rounds: 1, bytes: [51, 85], moose: [5, 192], build: binary(mul) },
+  { name: "mul", rounds: 1, bytes: [51, 85], build: binary(mul) },
   {
     name: "mul by a public value",
     rounds: 1,
     bytes: [16, 27],
-    moose: [4, 160],
     build: (s, dtype) => s.op(mul, [secret(s, dtype), s.constant([0.7], dtype)]),
   },
   {
     name: "dot of length 100",
     rounds: 1,
     bytes: [26, 38],
-    moose: [5, 192],
     build: (s, dtype) => s.op(dot, [secret(s, dtype, [ROWS, 100]), secret(s, dtype, [100])]),
   },
-  { name: "less", rounds: 3, bytes: [25, 51], moose: [9, 688], build: binary(less) },
+  { name: "less", rounds: 3, bytes: [25, 51], build: binary(less) },
   {
     name: "bool to fixed",
     rounds: 1,
     bytes: [15, 25],
-    moose: [4, 64],
     build: (s, dtype) => {
       const number = s.op(cast, [s.op(xor, [secretBits(s, [ROWS]), secretBits(s, [ROWS])])], { dtype });
       s.output(s.op(add, [number, secret(s, dtype)]), alice);
@@ -65,51 +63,47 @@ export const BUDGETS = [
     name: "mux",
     rounds: 1,
     bytes: [20, 33],
-    moose: [5, 112],
     build: (s, dtype) => s.op(mux, [secretBits(s, [ROWS]), secret(s, dtype), secret(s, dtype)]),
   },
-  { name: "relu", rounds: 4, bytes: [44, 83], moose: [13, 784], build: unary(relu) },
+  { name: "relu", rounds: 4, bytes: [44, 83], build: unary(relu) },
   {
     name: "max of 10",
     rounds: 16,
     bytes: [400, 752],
-    moose: [52, 7490],
     build: unary(max, { axes: [1] }, [ROWS, 10]),
   },
   {
     name: "argmax of 10",
     rounds: 16,
     bytes: [401, 740],
-    moose: [52, 7442],
     build: unary(argmax, { axis: 1 }, [ROWS, 10]),
   },
-  { name: "div", rounds: 10, bytes: [381, 641], moose: [60, 7839], build: binary(div) },
-  { name: "sqrt", rounds: 9, bytes: [318, 615], moose: [218, 37986], build: unary(sqrt) },
-  { name: "exp", rounds: 4, bytes: [103, 179], moose: [116, 23173], build: unary(exp) },
-  { name: "log", rounds: 8, bytes: [253, 467], moose: [106, 14973], build: unary(log) },
-  { name: "sigmoid", rounds: 4, bytes: [185, 382], moose: [178, 32580], build: unary(sigmoid) },
+  { name: "div", rounds: 10, bytes: [381, 641], build: binary(div) },
+  { name: "sqrt", rounds: 9, bytes: [318, 615], build: unary(sqrt) },
+  { name: "exp", rounds: 4, bytes: [103, 179], build: unary(exp) },
+  { name: "log", rounds: 8, bytes: [253, 467], build: unary(log) },
+  { name: "sigmoid", rounds: 4, bytes: [185, 382], build: unary(sigmoid) },
   {
     name: "softmax of 10",
     rounds: 23,
     bytes: [1644, 2753],
-    moose: [227, 272180],
     build: unary(softmax, { axis: 1 }, [ROWS, 10]),
   },
   {
     name: "AES decrypt",
     rounds: 31,
     bytes: [undefined, 1643],
-    moose: [64, 10624],
     build: (s, dtype) => s.op(decrypt, [secretBits(s, [128, ROWS]), secretBits(s, [224, ROWS])], { dtype }),
   },
 ];
 
 /** What the op's own protocol takes: online rounds, and bytes over all links with the dealer's included. */
-export function measure(budget: (typeof BUDGETS)[number], dtype: FixedDType) {
+export function measure(budget: (typeof BUDGETS)[number], dtype: FixedDType, isExported = false) {
   const sketch = new Sketch();
   const node = budget.build(sketch, dtype);
   // Both evaluators get it, or the half of its last opening that nobody needs would be pruned.
   for (const evaluator of [alice, bob]) sketch.output(node, evaluator);
-  const { rounds, bytes } = sketch.price().costOf(node);
+  const { costOf, exported, compiled } = sketch.price();
+  const { rounds, bytes } = costOf(node, isExported ? finish(exported()) : compiled);
   return { rounds, bytes: bytes / ROWS };
 }

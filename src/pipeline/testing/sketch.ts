@@ -108,12 +108,12 @@ export class Sketch {
         return words.map((word) => BigInt.asIntN(128, word));
       },
       /** The cost of one op's own protocol, without its keys and the sharing of its operands. */
-      costOf(origin: NodeId) {
-        const { physical } = compiled;
+      costOf(origin: NodeId, priced = compiled) {
+        const { physical } = priced;
         const isOwn = (node) =>
           physical.origin(node) === origin &&
           !["keys", "share"].includes(physical.step(node).chain()[0]?.name);
-        return finish(costBy(compiled, isOwn)).get(true) ?? { rounds: 0, bytes: 0, messages: 0 };
+        return finish(costBy(priced, isOwn)).get(true) ?? { rounds: 0, bytes: 0, messages: 0 };
       },
     };
   }

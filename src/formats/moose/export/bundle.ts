@@ -119,7 +119,7 @@ for name in ${names.join(" ")}; do
   openssl req -x509 -newkey rsa:2048 -nodes -days 30 -subj "/CN=$name" -CA certs/ca.crt -CAkey certs/ca.key \\
     -addext "subjectAltName=DNS:\${name%:*}" -addext basicConstraints=CA:FALSE -keyout "$file.key" -out "$file.crt"
 done
-${isLogical ? `elk compile ${stem}.cluster.moose --output ${stem}.compiled.moose\n` : ""}${workers.join("\n")}
+${isLogical ? `elk compile ${stem}.cluster.moose --output-format msgpack --output ${stem}.bin\n` : ""}${workers.join("\n")}
 sleep 2
 cometctl --identity choreographer --certs certs run --session-id "$(date +%s)" ${stem}.session
 \`\`\`
@@ -142,7 +142,7 @@ ${table(["Line", "Value", "Dtype", "Magnitude below"], rangeRows(bundle))}
 
 Any other fixed-point value with f fractional bits must stay below 2^(126 - 2f). Divisors must not be zero, and the
 operands of logarithms and roots must be positive.${isLogical ? " Integers do not wrap as they do in Placemat: they must stay within their dtype." : ""}
-
+${(cluster.warnings ?? []).map(({ at, message }) => `\nLine ${lineOf(at)}: ${message}\n`).join("")}
 ## Threat model
 
 Hosts follow the protocol, and no two of them collude. Nothing protects against a host that cheats. Every host reads the
@@ -169,8 +169,10 @@ export function bundleFiles(bundle: Bundle): Map<string, string | Uint8Array> {
   const { direct, cluster, data, form } = bundle;
   const stem = fileStem(bundle.name);
   const ports = new Map([...cluster.roles.values()].map((role, index) => [role, FIRST_PORT + index]));
+  // Moose cannot read all the text that it writes, so what it compiles stays binary.
+  const [suffix, format] = form === "moose" ? ["bin", "binary"] : ["cluster.moose", "textual"];
   const job = [
-    `[computation]\npath = "${stem}.${form === "moose" ? "compiled" : "cluster"}.moose"\nformat = "textual"\n`,
+    `[computation]\npath = "${stem}.${suffix}"\nformat = "${format}"\n`,
     ...[...ports].map(([role, port]) => `[[roles]]\nname = "${role}"\nendpoint = "localhost:${port}"\n`),
   ];
   const files = new Map<string, string | Uint8Array>([

@@ -97,7 +97,7 @@ export abstract class Expander {
   expand(x: Ref, axes: readonly number[]): Ref {
     if (axes.length === 0) return x;
     const shape = x.shape && axes.reduce((dims: Shape, axis) => dims.toSpliced(axis, 0, 1), x.shape);
-    const operand = ranksAtMost(x, 2) ? x : this.dense(x);
+    const operand = ranksAtMost(x, 2) || !x.shape ? x : this.dense(x);
     return this.op("ExpandDims", [operand], { attributes: `axis = [${axes.join(", ")}]`, shape });
   }
 
@@ -134,7 +134,7 @@ export abstract class Expander {
     return this.reshape(this.dot(matrix, y), ranked({ shape }));
   }
 
-  /** Sum or Mean. Moose reduces one axis at a time, or all. */
+  /** Sum, Mean or Squeeze. Moose reduces one axis at a time, or all. */
   reduce(operator: string, x: Ref, { axes }: Axes): Ref {
     if (axes === null) return this.op(operator, [x], { attributes: "", shape: [] });
     return this.axesOf(x, axes)

@@ -4,6 +4,7 @@ import { abs, add, addN, div, maximum, minimum, mul, neg, relu, sub } from "#ir/
 import { exp, log, log2, sigmoid, softmax, sqrt } from "#ir/ops/functions.ts";
 import { and, equal, greater, greaterEqual, less, lessEqual, not, notEqual, or, xor } from "#ir/ops/logic.ts";
 import { dot, inverse } from "#ir/ops/matrices.ts";
+import { atLeast2d, squeeze } from "#ir/ops/rearrange.ts";
 import { argmax, max, mean, min, sum } from "#ir/ops/reductions.ts";
 import { fixedLength, ranked } from "./expander.ts";
 import type { Ref } from "./script.ts";
@@ -40,16 +41,20 @@ const opposite = (t: Tensors, x: Ref): Ref => t.binary("Sub", t.number(x, 1), x)
 const differ = (t: Tensors, x: Ref, y: Ref): Ref =>
   t.binary("Add", lessAsNumber(t, x, y), lessAsNumber(t, y, x));
 
+/** Moose's secret division is wrong for a negative divisor, so the sign moves to the dividend. */
+function secretQuotient(t: Tensors, x: Ref, y: Ref): Ref {
+  const sign = t.choose(t.less(y, t.number(y, 0)), t.number(y, -1), t.number(y, 1));
+  const [dividend, divisor] = [x, y].map((operand) => t.binary("Mul", operand, sign));
+  return t.binary("Div", dividend, divisor);
+}
+
 /** Moose's logical ops have no NOT, XOR or equality, so those are arithmetic on 0 and 1. */
 export const LOGICAL_RULES = new Map<Op, Rule>([
   ...UNARY.map(([op, operator]) => rule(op, (t, operands) => t.op(operator, operands, { isDense: false }))),
   ...BINARY.map(([op, operator]) =>
     rule(op, (t, operands) => operands.reduce((x, y) => t.binary(operator, x, y))),
   ),
-  rule(div, (t, [x, y]) => {
-    const { shape } = t.binary("Add", x, y);
-    return t.isShared ? t.binary("Div", t.broadcast(x, shape), t.broadcast(y, shape)) : t.binary("Div", x, y);
-  }),
+  rule(div, (t, [x, y]) => (t.isShared ? secretQuotient(t, x, y) : t.binary("Div", x, y))),
   rule(neg, (t, [x]) => t.binary("Sub", t.number(x, 0), x)),
   rule(dot, (t, [x, y]) => t.dot(x, y)),
   rule(sum, (t, [x], axes) => t.reduce("Sum", x, axes)),
@@ -73,4 +78,16 @@ export const LOGICAL_RULES = new Map<Op, Rule>([
   rule(not, (t, [x]) => opposite(t, x)),
   rule(or, (t, [x, y]) => t.binary("Sub", t.binary("Add", x, y), t.binary("Mul", x, y))),
   rule(xor, (t, [x, y]) => t.binary("Mul", t.binary("Sub", x, y), t.binary("Sub", x, y))),
+]);
+
+/** Moves that are reshapes where the shape is known, and that Moose can work out where it is not. */
+export const UNSHAPED_RULES = new Map<Op, Rule>([
+  rule(squeeze, (t, [x], axes) =>
+    axes.axes ? t.reduce("Squeeze", x, axes) : t.op("Squeeze", [x], { attributes: "" }),
+  ),
+  rule(atLeast2d, (t, [x], { column }) =>
+    t.isShared
+      ? t.reshape(x, ranked(x))
+      : t.op("AtLeast2D", [x], { attributes: `to_column_vector = ${column}` }),
+  ),
 ]);

@@ -1,17 +1,18 @@
 // The logical graph for Moose to compile. What we accept and it does not is rewritten, or refused at its line.
-import { bool, type DType, type FixedDType, fixed } from "#ir/dtype.ts";
-import type { Graph, NodeId } from "#ir/graph.ts";
-import { has } from "#ir/op.ts";
+import { bool, type DType, type FixedDType, fixed, fractionalBits } from "#ir/dtype.ts";
+import type { Finding, Graph, NodeId } from "#ir/graph.ts";
+import { has, type Op } from "#ir/op.ts";
 import { div } from "#ir/ops/arithmetic.ts";
 import { decrypt } from "#ir/ops/ciphers.ts";
 import { cast } from "#ir/ops/conversions.ts";
+import { exp, log, log2, sigmoid, softmax, sqrt } from "#ir/ops/functions.ts";
 import { select, slice } from "#ir/ops/indexing.ts";
-import { mux, xor } from "#ir/ops/logic.ts";
+import { and, mux, xor } from "#ir/ops/logic.ts";
 import { random } from "#ir/ops/random.ts";
 import { identity, reshape } from "#ir/ops/rearrange.ts";
 import { constant, fill, shapeOf } from "#ir/ops/sources.ts";
 import { input, load } from "#ir/ops/storage.ts";
-import { isConcrete } from "#ir/shape.ts";
+import { isConcrete, sameShape } from "#ir/shape.ts";
 import type { Task } from "#ir/task.ts";
 import type { TensorType } from "#ir/type.ts";
 import { lowerForExport, NEEDS_SHAPES } from "#lower/passes/for-export.ts";
@@ -19,7 +20,7 @@ import { LOGICAL_PASSES, runPasses } from "#lower/passes/passes.ts";
 import { findVisibility, type Visibility } from "#lower/plan.ts";
 import { knownValues } from "#lower/ranges.ts";
 import type { Runtime } from "#runtime/runtime.ts";
-import { LOGICAL_RULES } from "./logical-rules.ts";
+import { LOGICAL_RULES, UNSHAPED_RULES } from "./logical-rules.ts";
 import { exportPhysical } from "./physical.ts";
 import { carrier, type Exported, type ExportOptions, exactFloats, Ports } from "./ports.ts";
 import { Inexpressible, quoted, type Ref } from "./script.ts";
@@ -29,6 +30,11 @@ import { walk } from "./walk.ts";
 /** For secret integers, where the program has no fixed point of its own. Moose cannot truncate by zero bits. */
 const WHOLE_NUMBERS = fixed(62, 1);
 
+const DIVIDING = new Set<Op>([div, exp, log, log2, sigmoid, softmax, sqrt]);
+const DIVISION_BITS = 64;
+/** Moose squares an error that has twice the fractional bits, which beyond this overflows its ring. */
+const DIVISION_FRACTION = 31;
+
 function dtypeOf(graph: Graph, node: NodeId): DType | undefined {
   const type = graph.type(node);
   return type.kind === "tensor" ? type.dtype : undefined;
@@ -37,6 +43,7 @@ function dtypeOf(graph: Graph, node: NodeId): DType | undefined {
 class LogicalExport {
   readonly t = new Tensors();
   readonly ports: Ports;
+  readonly warnings: Finding[] = [];
   /** Missing for a public constant, which is written wherever it is used. */
   private readonly refs: (Ref | undefined)[] = [];
   private readonly secretUses: Int32Array;
@@ -103,8 +110,18 @@ class LogicalExport {
       return t.op("Decrypt", [this.aes(first, "AesKey"), this.aes(second, "AesTensor")], {
         type: logicalType(dtype),
       });
-    if (op === identity)
-      return t.op("Identity", [this.refs[first]?.type === BOOLS ? this.refs[first] : this.number(first)]);
+    if (op === identity) {
+      const isBits =
+        dtype === bool && (this.refs[first]?.type === BOOLS || this.visibility[first] === "private");
+      const value = isBits ? this.selector(first) : this.number(first);
+      // Moose has no such op for bools on a replicated placement, but shares them where they are used.
+      return isBits && t.isShared ? value : t.op("Identity", [value]);
+    }
+    const bits = operands.map((operand) => this.refs[operand]).filter((ref) => ref?.type === BOOLS) as Ref[];
+    // Moose's kernels on bits do not broadcast.
+    const isAlike =
+      bits.length === 2 && bits.every((ref) => ref.shape && shape && sameShape(ref.shape, shape));
+    if (op === and && isAlike) return t.op("And", bits);
     if (op === mux) return t.choose(this.selector(first), this.number(second), this.number(operands[2]));
     if (op === select) {
       if (t.isShared) throw new Inexpressible("Moose cannot select from a secret.", TRY_PHYSICAL);
@@ -119,7 +136,8 @@ class LogicalExport {
     if (op === reshape && !isConcrete(shape))
       return t.op("Reshape", [t.dense(this.number(first)), this.shapeOperand(second)], { isDense: true });
     const divisors = op === div && t.isShared ? knownValues(graph, second) : undefined;
-    if (divisors?.every((divisor) => Math.abs(divisor) <= 16)) {
+    // Moose's division takes 80 rounds, and an inverse that keeps half the fractional bits is as good.
+    if (divisors?.every((divisor) => Math.abs(divisor) <= 2 ** (fractionalBits(dtype) / 2))) {
       const inverses = Array.from(divisors, (divisor) => 1 / divisor);
       return t.binary(
         "Mul",
@@ -127,13 +145,33 @@ class LogicalExport {
         t.constant((graph.type(second) as TensorType).shape as number[], inverses, type),
       );
     }
+    if (t.isShared && DIVIDING.has(op) && dtype.kind === "fixed") this.checkDivision(node, dtype);
     const numbers = operands
       .filter((operand) => dtypeOf(graph, operand))
       .map((operand) => this.number(operand));
     const result =
-      t.move(op, attributes, numbers, shape) ?? LOGICAL_RULES.get(op)?.(t, numbers, attributes, type);
+      (shape ? undefined : UNSHAPED_RULES.get(op)?.(t, numbers, attributes, type)) ??
+      t.move(op, attributes, numbers, shape) ??
+      LOGICAL_RULES.get(op)?.(t, numbers, attributes, type);
     if (result) return result;
     throw new Inexpressible(`Moose's logical graphs have no ${op.name}.`, TRY_PHYSICAL);
+  }
+
+  private checkDivision(node: NodeId, { name, integral, fractional }: FixedDType): void {
+    const subject = `Moose's own secret ${this.graph.op(node).name}`;
+    if (integral + fractional > DIVISION_BITS)
+      throw new Inexpressible(
+        `${subject} takes at most ${DIVISION_BITS} bits, and ${name} has more.`,
+        TRY_PHYSICAL,
+      );
+    if (fractional <= DIVISION_FRACTION) return;
+    this.warnings.push({
+      severity: "warning",
+      code: "imprecise-on-moose",
+      message: `${subject} can be off by about 1% in ${name}.`,
+      hint: `Use at most ${DIVISION_FRACTION} fractional bits, or the physical export.`,
+      at: this.graph.origin(node),
+    });
   }
 
   /** How numbers of a dtype are held on the placement that is being written. */
@@ -164,7 +202,7 @@ class LogicalExport {
 
   private selector(node: NodeId): Ref {
     const ref = this.refs[node];
-    if (ref?.type === BOOLS) return ref;
+    if (ref && (ref.type === BOOLS || ref.placement.startsWith("@Host"))) return this.t.asBool(ref);
     const number = this.number(node);
     return this.t.isShared ? this.t.less(this.t.number(number, 0), number) : this.t.asBool(number);
   }
@@ -270,5 +308,5 @@ export function* exportLogical(traced: Graph, runtime: Runtime, options: ExportO
     return yield* exportPhysical(yield* lowerForExport(traced, runtime), options, false);
   const writer = new LogicalExport(graph, visibility, options);
   yield* walk(graph, (node) => writer.visit(node));
-  return writer.ports.exported();
+  return { ...writer.ports.exported(), warnings: writer.warnings };
 }

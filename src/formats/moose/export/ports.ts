@@ -1,6 +1,6 @@
 // Where an exported computation takes its inputs from, and where its results go.
 import { type DType, float32, float64 } from "#ir/dtype.ts";
-import type { Graph, NodeId } from "#ir/graph.ts";
+import type { Finding, Graph, NodeId } from "#ir/graph.ts";
 import { input, load, output } from "#ir/ops/storage.ts";
 import { elementCount, type Shape } from "#ir/shape.ts";
 import { elementAt, type Tensor } from "#ir/tensor.ts";
@@ -33,6 +33,8 @@ export interface Exported {
   readonly results: readonly Port[];
   /** By host. */
   readonly roles: ReadonlyMap<string, string>;
+  /** Where Moose will be less exact than the simulation. */
+  readonly warnings?: readonly Finding[];
 }
 
 export interface ExportOptions {

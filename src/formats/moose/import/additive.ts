@@ -20,15 +20,7 @@ export function isPair(value: Imported): value is Pair {
   return typeof value !== "number";
 }
 
-export const ADDITIVE_OPERANDS: Readonly<Record<string, number>> = {
-  Add: 2,
-  Sub: 2,
-  Mul: 2,
-  Shl: 1,
-  Shape: 1,
-  Fill: 1,
-  RepToAdt: 1,
-};
+export const ADDITIVE_OPERATORS = new Set(["Add", "Sub", "Mul", "Shl", "Shape", "Fill", "RepToAdt"]);
 
 /** The sum of the shares, on the statement's placement: in the clear on a host, and otherwise secret. */
 export function joined(site: Site, shares: Pair): NodeId {

@@ -5,7 +5,8 @@ import { Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { type Op, type Attributes as OpAttributes, TypeFault } from "#ir/op.ts";
 import { deriveSeed, knownKey, receipt } from "#ir/ops/foreign.ts";
 import { identity } from "#ir/ops/rearrange.ts";
-import { input, load, output } from "#ir/ops/storage.ts";
+import { argmax } from "#ir/ops/reductions.ts";
+import { output } from "#ir/ops/storage.ts";
 import { hostPlacement, type Placement } from "#ir/placement.ts";
 import type { Task } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";
@@ -13,12 +14,12 @@ import { formatType } from "#ir/type.ts";
 import { describeTypeFault } from "#lower/passes/specialise.ts";
 import { parseMoose } from "../parse.ts";
 import { excerpt, REVEALED, refuse, type Statement } from "../statement.ts";
-import { ADDITIVE_OPERANDS, type Imported, isPair, joined, onAdditive } from "./additive.ts";
+import { ADDITIVE_OPERATORS, type Imported, isPair, joined, onAdditive } from "./additive.ts";
 import { Attributes } from "./attributes.ts";
 import { IO_RULES } from "./io-rules.ts";
 import { link } from "./order.ts";
 import { PROTOCOL_RULES } from "./protocol-rules.ts";
-import type { Rule, Site, Wanted } from "./site.ts";
+import type { Rule, Site, Supplied, Wanted } from "./site.ts";
 import { TENSOR_RULES } from "./tensor-rules.ts";
 import { type MooseType, mooseType } from "./types.ts";
 
@@ -32,13 +33,11 @@ export interface MooseGraph {
   readonly inputs: ReadonlyMap<NodeId, Tensor>;
 }
 
-/** Finds an argument or a stored value: a tensor of the wanted dtype, or text for a string. */
-export type Supplier = (wanted: Wanted, at: Span) => Task<Tensor | string | undefined>;
-
-const BY_NAME = { ...TENSOR_RULES, ...PROTOCOL_RULES, ...IO_RULES };
+/** Finds an argument or a stored value. */
+export type Supplier = (wanted: Wanted, at: Span) => Task<Supplied>;
 
 const RULES = new Map<string, Rule>([
-  ...Object.entries(BY_NAME),
+  ...Object.entries({ ...TENSOR_RULES, ...PROTOCOL_RULES, ...IO_RULES }),
   ["AdtToRep", IO_RULES.Identity],
   ["RepToAdt", [1, (site) => site.fail("RepToAdt belongs on an additive placement.")]],
   ["Send", [1, sent]],
@@ -77,21 +76,13 @@ function placementOf({ placement: { kind, roles } }: Statement): Placement {
   return { kind: ours, name: `${ours}(${roles.join(", ")})`, hosts: roles };
 }
 
-/** Thrown to the importer by a rule that needs a value, so that rules need not be tasks. */
-class Need {
-  constructor(readonly wanted: Wanted) {}
-}
-
 class Importer {
   readonly graph = new Graph();
   readonly spans: Span[] = [];
   readonly inputs = new Map<NodeId, Tensor>();
   private readonly serials = new Map<string, number>();
   private readonly made = new Map<string, NodeId>();
-  private readonly supplies = new Map<string, Tensor | string | undefined>();
   private readonly tags = new Set<string>();
-  /** The supplied tensor that the next input or load stands for. */
-  private latest?: Tensor;
 
   constructor(
     private readonly isLowered: boolean,
@@ -100,38 +91,28 @@ class Importer {
   ) {}
 
   *import(statement: Statement, operands: readonly Imported[]): Task<Imported> {
-    for (;;) {
-      try {
-        return this.build(statement, operands);
-      } catch (error) {
-        if (!(error instanceof Need)) throw error;
-        const value = this.supplier && (yield* this.supplier(error.wanted, statement.at));
-        this.supplies.set(JSON.stringify(error.wanted), value);
-      }
-    }
-  }
-
-  private build(statement: Statement, operands: readonly Imported[]): Imported {
     const { at, placement } = statement;
     const operator = OLD_NAMES.get(statement.operator) ?? statement.operator;
     const rule =
       RULES.get(operator) ?? refuse(at, "moose-operator", `Moose has no operator ${excerpt(operator)}.`);
-    const [count, build] = rule;
+    const [count, build, wants] = rule;
     if (count === "any" ? operands.length === 0 : operands.length !== count) {
       const wanted = count === "any" ? "at least one operand" : `${count} operand${count === 1 ? "" : "s"}`;
       refuse(at, "moose-operands", `${operator} takes ${wanted}, not ${operands.length}.`);
     }
-    const site = this.siteOf(statement, operands);
+    const supplied: Supplied[] = [];
+    const site = this.siteOf(statement, operands, supplied);
     let result: Imported;
     if (placement.kind === "Additive") {
-      if (!Object.hasOwn(ADDITIVE_OPERANDS, operator))
-        site.fail(`An additive placement cannot run ${operator}.`);
+      if (!ADDITIVE_OPERATORS.has(operator)) site.fail(`An additive placement cannot run ${operator}.`);
       result = onAdditive(site, operator, operands, placement.roles.map(hostPlacement));
     } else if (isPair(operands[0] ?? 0) && (operator === "Reveal" || operator === "AdtToRep")) {
       result = joined(site, operands[0] as [NodeId, NodeId]);
     } else {
       if (operands.some(isPair))
         site.fail(`${operator} cannot take an additive value: use Reveal or AdtToRep.`);
+      if (this.supplier)
+        for (const wanted of wants?.(site) ?? []) supplied.push(yield* this.supplier(wanted, at));
       result = build(site);
     }
     site.attributes.checkAllRead();
@@ -145,14 +126,15 @@ class Importer {
     const tag = this.graph.match(node, output)?.tag;
     if (tag !== undefined && this.tags.size === this.tags.add(tag).size)
       fail(`Two outputs have the tag ${excerpt(tag)}.`);
-    if (declared.kind === "unknown" || this.graph.op(node).name === "argmax") return;
+    // PyMoose labels an argmax with the dtype of its operand.
+    if (declared.kind === "unknown" || this.graph.op(node) === argmax) return;
     const [given, named] = [type.kind === "tensor" ? type.dtype : undefined, declared.dtype];
     const agrees = !named || named === given || (named.kind === "fixed" && given?.kind === "fixed");
     if (type.kind !== declared.kind || !agrees)
       fail(`This op gives ${formatType(type)}, but is declared as ${written}.`);
   }
 
-  private siteOf(statement: Statement, operands: readonly Imported[]): Site {
+  private siteOf(statement: Statement, operands: readonly Imported[], supplied: readonly Supplied[]): Site {
     const { graph } = this;
     const { name, at, operator } = statement;
     const [home, type] = [placementOf(statement), this.typeOf(statement.type, at)];
@@ -178,13 +160,8 @@ class Importer {
           : fail(`${operator} needs a tensor, not ${formatType(given)}.`);
       },
       dtype: () => type.dtype ?? fail(`${operator} needs a tensor type with a dtype, not ${statement.type}.`),
-      supplied: (wanted) => {
-        const key = JSON.stringify(wanted);
-        if (!this.supplies.has(key)) throw new Need(wanted);
-        const value = this.supplies.get(key);
-        this.latest = typeof value === "object" ? value : undefined;
-        return typeof value === "string" ? { text: value } : { shape: value?.shape };
-      },
+      supplied,
+      feed: (node, tensor) => this.inputs.set(node, tensor),
     };
   }
 
@@ -208,9 +185,6 @@ class Importer {
     try {
       const node = graph.add(op, attributes, operands, { placement });
       spans.push(at);
-      if (this.latest && (graph.op(node) === input || graph.op(node) === load))
-        this.inputs.set(node, this.latest);
-      this.latest = undefined;
       return node;
     } catch (error) {
       if (!(error instanceof TypeFault)) throw error;

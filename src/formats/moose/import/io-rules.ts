@@ -9,8 +9,8 @@ import { broadcastTo, identity } from "#ir/ops/rearrange.ts";
 import { constant, fill, shapeOf, string } from "#ir/ops/sources.ts";
 import { input, load, output, save } from "#ir/ops/storage.ts";
 import { hostPlacement } from "#ir/placement.ts";
-import { constantOf, elementAt } from "#ir/tensor.ts";
-import type { Rule, Rules, Site } from "./site.ts";
+import { constantOf, elementAt, type Tensor } from "#ir/tensor.ts";
+import type { Rule, Rules, Site, Wanted } from "./site.ts";
 import { castTo } from "./tensor-rules.ts";
 
 const moved: Rule = [1, (site) => site.add(identity, {}, site.operands)];
@@ -20,24 +20,28 @@ function suppliedDType(dtype: DType): DType {
   return dtype.kind === "fixed" ? float64 : dtype;
 }
 
-function argument(site: Site, name: string, host: string): NodeId {
-  const placement = hostPlacement(host);
-  if (site.type.kind === "string")
-    return site.add(input, { name, value: site.supplied({ host, name }).text }, [], placement);
-  const dtype = suppliedDType(site.dtype());
-  const { shape = null } = site.supplied({ host, name, dtype });
-  const given = site.add(input, { name, dtype, shape }, [], placement);
-  return dtype === site.dtype() ? given : site.add(cast, { dtype: site.dtype() }, [given], placement);
+/** A replicated argument is three shares. Moose gives each to two hosts; one copy is enough. */
+function wantedArguments(site: Site): Wanted[] {
+  const name = site.attributes.text("arg_name");
+  const dtype = site.type.kind === "string" ? undefined : suppliedDType(site.dtype());
+  const { kind, hosts } = site.placement;
+  return hosts.map((host, share) => ({
+    host,
+    dtype,
+    name: kind === "host" ? name : `${name}/${host}/share${share}`,
+  }));
 }
 
-/** A replicated argument is three shares. Moose gives each to two hosts; one copy is enough. */
-function argumentOf(site: Site): NodeId {
-  const name = site.attributes.text("arg_name");
-  const { kind, hosts } = site.placement;
-  if (kind === "host") return argument(site, name, hosts[0]);
-  return hosts
-    .map((host, share) => argument(site, `${name}/${host}/share${share}`, host))
-    .reduce((x, y) => site.add(site.dtype() === bool ? xor : add, {}, [x, y]));
+function argument(site: Site): NodeId {
+  const parts = wantedArguments(site).map(({ host, name, dtype }, position) => {
+    const [given, placement] = [site.supplied[position], hostPlacement(host)];
+    if (!dtype) return site.add(input, { name, value: given as string | undefined }, [], placement);
+    const tensor = given as Tensor | undefined;
+    const node = site.add(input, { name, dtype, shape: tensor?.shape ?? null }, [], placement);
+    if (tensor) site.feed(node, tensor);
+    return dtype === site.dtype() ? node : site.add(cast, { dtype: site.dtype() }, [node], placement);
+  });
+  return parts.reduce((x, y) => site.add(site.dtype() === bool ? xor : add, {}, [x, y]));
 }
 
 function literal(site: Site): NodeId {
@@ -70,20 +74,35 @@ function textOf(site: Site, node: NodeId): string | undefined {
   return type.kind === "string" ? (type.text ?? undefined) : site.fail("A key or a query must be a string.");
 }
 
-function loaded(site: Site): NodeId {
+function storedDType(site: Site): DType {
+  return site.type.kind === "unknown" || (site.type.kind === "tensor" && !site.type.dtype)
+    ? float64
+    : suppliedDType(site.dtype());
+}
+
+/** Nothing can be looked up while the key is an argument that is missing. */
+function wantedFromStorage(site: Site): Wanted[] {
   const [name, query] = site.operands.map((operand) => textOf(site, operand));
-  const dtype = suppliedDType(site.type.dtype || site.type.kind === "shape" ? site.dtype() : float64);
-  const host = site.placement.hosts[0];
-  const { shape = null } = name === undefined ? {} : site.supplied({ host, name, query, dtype });
-  const stored = site.add(load, { dtype, shape, query: query || undefined }, [site.operands[0]]);
-  return castTo(site, stored, site.type.dtype ?? dtype);
+  return name === undefined ? [] : [{ host: site.placement.hosts[0], name, query, dtype: storedDType(site) }];
+}
+
+function loaded(site: Site): NodeId {
+  const [key, query] = site.operands;
+  const [dtype, tensor] = [storedDType(site), site.supplied[0] as Tensor | undefined];
+  const node = site.add(
+    load,
+    { dtype, shape: tensor?.shape ?? null, query: textOf(site, query) || undefined },
+    [key],
+  );
+  if (tensor) site.feed(node, tensor);
+  return castTo(site, node, site.type.dtype ?? dtype);
 }
 
 export const IO_RULES: Rules = {
   Constant: [0, literal],
   Fill: [1, filled],
-  Input: [0, argumentOf],
-  Load: [2, loaded],
+  Input: [0, argument, wantedArguments],
+  Load: [2, loaded, wantedFromStorage],
   Save: [2, (site) => site.add(save, {}, site.operands.toReversed())],
   Output: [
     1,

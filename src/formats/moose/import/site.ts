@@ -3,7 +3,7 @@ import type { DType } from "#ir/dtype.ts";
 import type { Graph, NodeId } from "#ir/graph.ts";
 import type { Op, Attributes as OpAttributes } from "#ir/op.ts";
 import type { Placement } from "#ir/placement.ts";
-import type { Shape } from "#ir/shape.ts";
+import type { Tensor } from "#ir/tensor.ts";
 import type { Attributes } from "./attributes.ts";
 import type { MooseType } from "./types.ts";
 
@@ -16,6 +16,9 @@ export interface Wanted {
   /** Missing for a string. */
   readonly dtype?: DType;
 }
+
+/** A tensor of the wanted dtype, or the text of a string. */
+export type Supplied = Tensor | string | undefined;
 
 /** One statement, as the rule for its operator sees it. */
 export interface Site {
@@ -46,12 +49,18 @@ export interface Site {
   dtypeOf(node: NodeId): DType;
   /** The declared dtype of its result, which it must have. */
   dtype(): DType;
-  /** The shape of a value from outside, if that was supplied, or else the text of a string. */
-  supplied(wanted: Wanted): { shape?: Shape; text?: string };
+  /** What was found for each value that its rule wants. */
+  readonly supplied: readonly Supplied[];
+  /** Gives an input or a load its value. */
+  feed(node: NodeId, tensor: Tensor): void;
   fail(message: string): never;
 }
 
-/** How many operands an operator takes, and the nodes that do its work. */
-export type Rule = readonly [operands: number | "any", build: (site: Site) => NodeId];
+/** How many operands an operator takes, the nodes that do its work, and the values that it reads from outside. */
+export type Rule = readonly [
+  operands: number | "any",
+  build: (site: Site) => NodeId,
+  wants?: (site: Site) => Wanted[],
+];
 
 export type Rules = Readonly<Record<string, Rule>>;
