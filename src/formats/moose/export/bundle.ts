@@ -86,7 +86,7 @@ function learnRows({ graph, privacy, cluster, lineOf }: Bundle): string[][] {
 }
 
 function instructions(bundle: Bundle, stem: string, ports: ReadonlyMap<string, number>): string {
-  const { form, cluster, privacy, data } = bundle;
+  const { form, cluster, privacy, data, lineOf } = bundle;
   const isLogical = form === "moose";
   const names = ["choreographer", ...[...ports.values()].map((port) => `localhost:${port}`)];
   const workers = [...ports].map(
