@@ -4,8 +4,7 @@ import type { KernelSession } from "#libraries/kernels/session.ts";
 import type { EvaluationId, KernelSummary, RunEvent } from "./results.ts";
 
 function summarise(id: EvaluationId, { compiled, calls, ms }: KernelRecord): KernelSummary {
-  const { name, dialect, at, argumentShapes, resultShape, ports } = compiled;
-  const signature = `${argumentShapes.join(", ") || "()"} → ${resultShape}`;
+  const { name, dialect, at, signature, resultShape, ports } = compiled;
   const types = ports
     .filter(({ role }) => role === "argument")
     .map(({ parameter, format }) => `${parameter.name}: ${format.name}`);

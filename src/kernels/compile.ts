@@ -8,6 +8,7 @@ import { type ErrorDetails, PyException, pyError } from "#python/errors.ts";
 import { PyFunction } from "#python/functions.ts";
 import { parametersOf } from "#python/syntax/scopes.ts";
 import type { Value } from "#python/values.ts";
+import { abstractText, shapeText } from "./abstract.ts";
 import { type Argument, type Input, inputsOf, type Recogniser, type Specialisation } from "./arguments.ts";
 import { buffered } from "./buffers.ts";
 import { Compilation, flatten } from "./compilation.ts";
@@ -15,8 +16,7 @@ import type { Dialect } from "./dialects.ts";
 import { FLOAT32, FLOAT64 } from "./numbers/types.ts";
 import { Outside } from "./outside.ts";
 import { deliver, returnable } from "./results.ts";
-import type { Size } from "./sizes.ts";
-import { formatAbstract, NONE, type Staged } from "./staged.ts";
+import { NONE, type Staged } from "./staged.ts";
 import { call, enter } from "./syntax/calls.ts";
 import { eachStatement, tidy } from "./tidy.ts";
 
@@ -37,6 +37,8 @@ export interface Version {
   readonly compiled: CompiledKernel;
   /** The inputs that follow those of the arguments. */
   readonly globals: readonly Input[];
+  /** The program's numbers that are constants of the code. */
+  readonly baked: readonly Value[];
   /** Whether all that it took from the program is as it was. */
   readonly isCurrent: () => boolean;
 }
@@ -152,30 +154,29 @@ function build(c: Compilation, request: Request): Version {
   const { args, value } = compileCall(c, request);
   const result = deliver(c, value);
   const kernel = assemble(c, request.name);
-  const show = (each: Staged): string =>
-    formatAbstract(each, (size: Size) => (c.sizes.predates(size) ? size : null));
-  const symbolic = (each: Staged): string =>
-    each.kind === "number" && typeof each.size === "object" ? each.size.text : show(each);
+  const given = args.map((each) => abstractText(c.sizes, each)).join(", ");
   const compiled: CompiledKernel = {
     name: request.name,
     dialect: request.dialect.name,
     at: request.at,
     kernel,
     ports: portsOf(c, kernel),
+    overlapping: request.overlapping,
     result,
     conditions: c.sizes.conditions,
-    argumentShapes: args.map(symbolic),
-    resultShape: show(value),
+    signature: `${given || "nothing"} → ${abstractText(c.sizes, value)}`,
+    resultShape: shapeText(c.sizes, value),
     target: request.target,
     pragmas: pragmasOf(kernel, c.here.pragmas),
     ownPragmas: c.here.pragmas,
     sites: c.sites,
     diagnostics: [...c.diagnostics.values()],
   };
-  const { inputs, dependencies } = c.outside;
+  const { inputs, baked, dependencies } = c.outside;
   return {
     compiled,
     globals: inputs.slice(inputsOf(request.arguments).length),
+    baked,
     isCurrent: () => dependencies.every((holds) => holds()),
   };
 }

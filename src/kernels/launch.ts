@@ -4,7 +4,7 @@ import { type Diagnostic, DiagnosticError } from "#ir/diagnostic.ts";
 import type { CompiledKernel } from "#ir/loops/compiled.ts";
 import * as e from "#ir/loops/expressions.ts";
 import type { Format } from "#ir/loops/formats.ts";
-import { isSigned, type Kernel } from "#ir/loops/kernel.ts";
+import { isSigned, type Kernel, type Statement } from "#ir/loops/kernel.ts";
 import { printKernel } from "#ir/loops/print.ts";
 import { type ExceptionName, pyError } from "#python/errors.ts";
 import { type Address, type Arena, FRAME_BYTES } from "#runtime/arena.ts";
@@ -12,9 +12,10 @@ import { compileKernel, type Executable, FIRST_ARGUMENT_WORD, wordsOf } from "#r
 import { fillIn, type Services } from "#runtime/wasm/services.ts";
 import { detailsAt } from "./compile.ts";
 import { WRAPS } from "./numbers/convert.ts";
+import { eachStatement } from "./tidy.ts";
 
 /** How long a kernel with a `while` loop may run before it is taken never to end. */
-const MAX_SECONDS = 60;
+const MAX_SECONDS = 30;
 
 /** By the kernel's text, which has no spans. So code that an edit leaves alone stays compiled, and optimised. */
 const executables = new LRUCache<string, Executable>({ max: 256 });
@@ -118,14 +119,16 @@ export class Launch implements Services {
     return pool[position];
   }
 
-  poll(): void {
+  poll(loop: number): void {
     if (performance.now() < this.deadline) return;
+    const loops: Statement[] = [];
+    eachStatement(this.compiled.kernel.body, (s) => s.kind === "while" && loops.push(s));
     throw new DiagnosticError({
       severity: "error",
       code: "limit",
-      message: `${this.compiled.name}() is still in a while loop after the limit of ${MAX_SECONDS} seconds.`,
-      at: this.compiled.at,
-      hint: "Check that every while loop can end.",
+      message: `${this.compiled.name}() is still in this loop after the limit of ${MAX_SECONDS} seconds.`,
+      at: loops[loop].at ?? this.compiled.at,
+      hint: "Check that the loop can end.",
     });
   }
 }

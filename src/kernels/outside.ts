@@ -58,6 +58,8 @@ export class Outside {
   readonly inputs: Input[] = [];
   /** The code is right for as long as each of these holds. */
   readonly dependencies: (() => boolean)[] = [];
+  /** The numbers from the program that are now constants of the code. */
+  readonly baked: Value[] = [];
   private readonly staged = new Map<Value, Staged>();
   private readonly globals = new Map<PyFunction, Map<string, Staged>>();
   private symbols = 0;
@@ -112,7 +114,10 @@ export class Outside {
 
   constant(c: Compilation, value: Value, name = "table"): Staged {
     const number = this.recognise(value) ?? plainNumber(value, c.dialect);
-    if (number?.kind === "number") return literal(number, number.value as number | bigint);
+    if (number?.kind === "number") {
+      this.baked.push(value);
+      return literal(number, number.value as number | bigint);
+    }
     const items = itemsOf(value)?.map((item) => this.constant(c, item, name));
     if (items) return { kind: "tuple", items, isList: value instanceof PyList, fields: fieldsOf(value) };
     if (value instanceof PySlice || value instanceof PyRange) {

@@ -1,6 +1,5 @@
 // What the compiler knows of a Python value: all of its structure, and code for the numbers in it.
 
-import { formatDim } from "#ir/dim.ts";
 import type { Format } from "#ir/loops/formats.ts";
 import type { Expression, Memory } from "#ir/loops/kernel.ts";
 import { type PyException, typeError } from "#python/errors.ts";
@@ -177,29 +176,5 @@ export function phrase(value: Staged): string {
       return value.value === null ? "None" : `a '${typeName(value.value)}' object`;
     default:
       return `a ${value.kind}`;
-  }
-}
-
-/** The abstract shape of a value, as in `(x0 - 1, 3)`. `show` hides the sizes that only a run can tell. */
-export function formatAbstract(value: Staged, show: (size: Size) => Size | null): string {
-  const listed = (texts: readonly string[]): string =>
-    `(${texts.join(", ")}${texts.length === 1 ? "," : ""})`;
-  switch (value.kind) {
-    case "number":
-      return "()";
-    case "array":
-    case "deferred":
-      return listed(value.shape.map((size) => formatDim(show(size))));
-    case "tuple":
-      return `tuple[${value.items.map((item) => formatAbstract(item, show)).join(", ")}]`;
-    case "closure":
-    case "builtin":
-      return value.name;
-    case "format":
-      return value.format.name;
-    case "constant":
-      return value.value === null ? "None" : typeName(value.value);
-    default:
-      return value.kind;
   }
 }

@@ -77,7 +77,7 @@ export function compileKernel(
   kernel: Kernel,
   services = (): Services => plainServices(kernel.faults),
 ): Executable {
-  const module = new ModuleWriter();
+  const module = new ModuleWriter(kernel.body.some(({ at }) => at !== undefined));
   const scalars = new Scalars(module, module.main);
 
   let word = FIRST_ARGUMENT_WORD;

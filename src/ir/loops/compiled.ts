@@ -9,21 +9,23 @@ import type { Pragma } from "./pragmas.ts";
 
 export interface CompiledKernel {
   readonly name: string;
-  readonly dialect: "pylog" | "parakeet";
+  readonly dialect: "pylog" | "parakeet" | "opdsl";
   /** The function's definition. */
   readonly at: Span;
   /** Every function that it calls is inlined, and fixed point is lowered to integers. */
   readonly kernel: Kernel;
   /** One for each of the kernel's parameters, in order. */
   readonly ports: readonly Port[];
+  /** Whether it is for arguments that share elements, and so has their strides built in. */
+  readonly overlapping?: boolean;
   readonly result: Result;
   /**
    * The code is right only where all of these are at least zero. The variables `x0`, `x1`... are the axes of
    * the array arguments and the scalar arguments, from left to right. With static sizes there are none.
    */
   readonly conditions: readonly Dim[];
-  /** As in `(x0, x1)`, for each argument. */
-  readonly argumentShapes: readonly string[];
+  /** What inference knows of the arguments and the result, as in `(x0, x1), x2 → (x0 - 1, x2)`. */
+  readonly signature: string;
   /** As in `(x0 - 1, 3)`. */
   readonly resultShape: string;
   readonly target: Target;

@@ -7,10 +7,9 @@ import { formatShape, isConcrete } from "#ir/shape.ts";
 import { valueError } from "#python/errors.ts";
 import type { Compilation } from "../compilation.ts";
 import { nest, probe } from "../flow/loops.ts";
-import { convert } from "../numbers/convert.ts";
 import { shared } from "../numbers/ranges.ts";
-import { rangeOf, settled, strong } from "../numbers/types.ts";
-import { MAX_INDEX, minus, type Size } from "../sizes.ts";
+import { settled, strong } from "../numbers/types.ts";
+import { minus, type Size } from "../sizes.ts";
 import {
   type ArrayValue,
   type Deferred,
@@ -129,7 +128,7 @@ export function elementwise(
   const arrays = operands.filter(isArray);
   if (arrays.length === 0) return formula(...(operands as Numeric[]));
   const shape = arrays.map((array) => array.shape).reduce((x, y) => broadcastShapes(c, x, y));
-  const readers = operands.map((operand) => stretched(c, adapted(c, operand, arrays), shape));
+  const readers = operands.map((operand) => stretched(c, operand, shape));
   const samples = operands.map((operand, position) =>
     isArray(operand)
       ? strong(operand.format, e.variable("item", operand.format.scalar))
@@ -145,23 +144,6 @@ export function elementwise(
 
 /** An expression that has grown past this is computed, which bounds how deep fusion goes. */
 const MAX_COST = 500;
-
-/** As in NumPy, a Python integer takes the format of the array of integers that it meets, if it fits. */
-function adapted(c: Compilation, operand: Operand, arrays: readonly ArrayValue[]): Operand {
-  const [{ format }] = arrays;
-  const isLoose =
-    operand.kind === "number" &&
-    operand.weak &&
-    operand.format.family === "int" &&
-    operand.size !== undefined;
-  if (!isLoose || format.family !== "int" || c.dialect.arithmetic === "c" || arrays.length > 1)
-    return operand;
-  const [low, high] = rangeOf(format).map(Number);
-  return c.atMost(Math.max(low, -MAX_INDEX), operand.size) &&
-    c.atMost(operand.size, Math.min(high, MAX_INDEX))
-    ? convert(c, operand, format)
-    : operand;
-}
 
 export function castArray(c: Compilation, array: ArrayValue, format: Format): ArrayValue {
   return array.format === format ? array : copy(c, array, format);

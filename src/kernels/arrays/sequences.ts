@@ -6,7 +6,7 @@ import { typeError, valueError } from "#python/errors.ts";
 import { type Compilation, flatten } from "../compilation.ts";
 import { choose } from "../flow/branches.ts";
 import { nest, probe } from "../flow/loops.ts";
-import { arithmetic, wide } from "../numbers/arithmetic.ts";
+import { arithmetic, negate, wide } from "../numbers/arithmetic.ts";
 import { compare, extreme, select } from "../numbers/compare.ts";
 import { convert } from "../numbers/convert.ts";
 import { asInteger, asLength, freeSize, shared } from "../numbers/ranges.ts";
@@ -122,16 +122,16 @@ export function tabulate(
 
 /** `max(0, ceil(distance / step))`, for a step that is not zero. */
 export function countSteps(c: Compilation, distance: Numeric, step: Numeric, what: string): Size {
-  const [zero, one] = [constant(c, 0n), constant(c, 1n)];
-  const by = shared(c, step);
-  const toward = select(c, isPositive(c, by), one, constant(c, -1n));
+  const rises = isPositive(c, step);
+  const upwards = (x: Numeric): Numeric => shared(c, select(c, rises, x, negate(c, x)));
+  const [length, by] = [distance, step].map((x) => upwards(shared(c, x)));
   const count = arithmetic(
     c,
     "FloorDiv",
-    arithmetic(c, "Add", distance, arithmetic(c, "Sub", by, toward)),
+    arithmetic(c, "Add", length, arithmetic(c, "Sub", by, constant(c, 1n))),
     by,
   );
-  return asLength(c, extreme(c, "max", count, zero), what);
+  return asLength(c, extreme(c, "max", count, constant(c, 0n)), what);
 }
 
 /** A constant, where the sign can be proved. */
@@ -141,12 +141,15 @@ export function isPositive(c: Compilation, x: Numeric): Numeric {
   return compare(c, "gt", x, constant(c, 0n));
 }
 
+export function checkStep(c: Compilation, step: Numeric, message: string): void {
+  if (step.size !== undefined && (c.atMost(1, step.size) || c.atMost(step.size, -1))) return;
+  c.failIf(compare(c, "eq", step, constant(c, 0n)).code, "ValueError", { message });
+}
+
 export function range(c: Compilation, bounds: readonly Staged[]): Sequence {
   const given = bounds.map((bound) => shared(c, asInteger(c, bound, "an argument of range()")));
   const [start, end, step = constant(c, 1n)] = given.length === 1 ? [constant(c, 0n), given[0]] : given;
-  c.failIf(compare(c, "eq", step, constant(c, 0n)).code, "ValueError", {
-    message: "range() arg 3 must not be zero",
-  });
+  checkStep(c, step, "range() arg 3 must not be zero");
   const [from, to, by] = [start, end, step].map((bound) => wide(c, bound));
   const [first, last, stride] = [freeSize(c, start), freeSize(c, end), Number(constantOf(step))];
   // A long step from near the end of an index's range would wrap.

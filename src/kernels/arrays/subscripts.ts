@@ -9,7 +9,7 @@ import { branch, choose } from "../flow/branches.ts";
 import { read, type Slot, write } from "../flow/joins.ts";
 import { carrying, nest } from "../flow/loops.ts";
 import { arithmetic, wide } from "../numbers/arithmetic.ts";
-import { compare, extreme, select, truth } from "../numbers/compare.ts";
+import { extreme, select, truth } from "../numbers/compare.ts";
 import { asInteger, bounded, exactSize, freeSize, looseSize, shared } from "../numbers/ranges.ts";
 import { BOOL, constant, INT32, INT64, integer, isWhole, literal } from "../numbers/types.ts";
 import { minus, plus, product, type Size, times } from "../sizes.ts";
@@ -25,7 +25,7 @@ import {
   type Strided,
 } from "../staged.ts";
 import { assignArray, broadcastTo, type Operand, requireEqual } from "./elementwise.ts";
-import { asArray, countSteps, isPositive } from "./sequences.ts";
+import { asArray, checkStep, countSteps, isPositive } from "./sequences.ts";
 import {
   allocate,
   CHEAP,
@@ -98,7 +98,7 @@ export function resolveSlice(c: Compilation, { parts }: Slice, length: Size): St
   );
   const [zero, size] = [constant(c, 0n), integer(c, length)];
   const step = by ?? constant(c, 1n);
-  c.failIf(compare(c, "eq", step, zero).code, "ValueError", { message: "slice step cannot be zero" });
+  checkStep(c, step, "slice step cannot be zero");
   const rises = isPositive(c, step);
   const low = select(c, rises, zero, constant(c, -1n));
   const high = shared(c, arithmetic(c, "Add", size, low));

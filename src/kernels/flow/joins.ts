@@ -42,6 +42,8 @@ export class Join {
   readonly inputs: { readonly binding: Binding; readonly exit: Exit }[] = [];
   private resolved?: Resolved & { readonly pattern: Pattern };
   private connected = 0;
+  /** At the head of a loop: whether its body is final, so that whatever reaches here must be made to fit. */
+  isClosed = false;
 
   /**
    * Holes are declared at `start`, where symbols of that `age` are not yet in scope. At the head of a loop,
@@ -90,14 +92,15 @@ export class Join {
       name: this.name,
       age: this.age,
       isSpeculative,
-      isFresh: isSpeculative && values.length === 0,
+      isFresh: isSpeculative && (values.length === 0 || this.isClosed),
+      isClosed: this.isClosed,
     };
     const pattern = new Pattern(c, all.length > 0 ? all : like, options);
     const mayBeUnbound = arriving.some((each) => !each || each.isBound);
     const isBound = mayBeUnbound ? e.variable(`${this.name}_is_set`, BOOL.scalar) : undefined;
     this.resolved = { value: pattern.value, pattern, isBound };
     c.visit(this.start, () => this.declare(c, loop && arriving[0]));
-    this.connect(c);
+    if (this.connect(c).length > 0) throw new Error(`A value of ${this.name} does not fit its own pattern.`);
     return this.resolved;
   }
 

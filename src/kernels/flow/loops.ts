@@ -100,7 +100,10 @@ function attempt(c: Compilation, { range }: Loop, seen: Map<Slot, Staged[]>, bod
     };
     return bounds ? { kind: "for", ...bounds, ...common } : { kind: "while", condition: e.TRUE, ...common };
   });
-  for (const [slot, join] of joins) write(c, slot, join);
+  for (const [slot, join] of joins) {
+    join.isClosed = true;
+    write(c, slot, join);
+  }
   here.isDead ||= !range && !isLeft;
   return [];
 }

@@ -33,8 +33,10 @@ interface Options {
   readonly age: number;
   /** Whether more values are to come, from the body of a loop. */
   readonly isSpeculative: boolean;
-  /** Whether even the first value comes from that body, whose own arrays the next turn replaces. */
+  /** Whether every value may come from that body, whose own arrays the next turn replaces. */
   readonly isFresh: boolean;
+  /** Whether the values are all there will be, though some may yet pass through other patterns. */
+  readonly isClosed: boolean;
 }
 
 function partsOf(value: Tuple | Slice): readonly Staged[] {
@@ -161,8 +163,10 @@ export class Pattern {
     // A value that must be converted is copied, and the copy's layout may be new.
     const isCopied = values.some((value) => value.kind === "number" || value.format !== format);
     const layout = (sizes: Size[]): Size => this.joinSizes(isCopied ? [0, 1] : sizes);
-    const isOneMemory =
-      !isCopied && !this.options.isFresh && arrays.every(({ memory }) => memory === first.memory);
+    const isReplaced =
+      this.options.isFresh &&
+      (c.memories.allocated.get(first.memory)?.isRepeated ?? c.memories.targets.has(first.memory));
+    const isOneMemory = !isCopied && !isReplaced && arrays.every(({ memory }) => memory === first.memory);
     const memory = isOneMemory ? first.memory : e.memory(this.options.name, format.scalar);
     if (!isOneMemory) {
       this.pointers.add(memory);
@@ -190,7 +194,8 @@ export class Pattern {
   private matchNumber(pattern: Numeric, value: Numeric, moves: Move[]): boolean {
     if (pattern.code.kind !== "variable") return true;
     const { format, weak } = joinedType(this.c, pattern, value);
-    if (!this.joined.has(value) && (format !== pattern.format || weak !== pattern.weak)) return false;
+    const isKnownToFit = this.options.isClosed || this.joined.has(value);
+    if (!isKnownToFit && (format !== pattern.format || weak !== pattern.weak)) return false;
     moves.push({ hole: pattern.code, value: convertTo(this.c, value, pattern).code });
     return true;
   }

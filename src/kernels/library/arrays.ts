@@ -8,7 +8,18 @@ import type { Compilation } from "../compilation.ts";
 import { arithmetic } from "../numbers/arithmetic.ts";
 import { convert } from "../numbers/convert.ts";
 import { asConstant, asLength } from "../numbers/ranges.ts";
-import { BOOL, constant, constantOf, FLOAT64, integer, isWhole, promote, settled } from "../numbers/types.ts";
+import {
+  BOOL,
+  constant,
+  constantOf,
+  FLOAT64,
+  integer,
+  isWhole,
+  literal,
+  promote,
+  rangeOf,
+  settled,
+} from "../numbers/types.ts";
 import { plus, product, type Size, times } from "../sizes.ts";
 import {
   type ArrayValue,
@@ -66,7 +77,7 @@ function makers(name: string, value?: bigint): Routines {
     value === undefined ? undefined : constant(c, value);
   return {
     [`np.${name}(shape, dtype=?)`]: (c, shape, dtype) =>
-      filled(c, asShape(c, shape), formatOf(c, dtype, c.real), item(c)),
+      filled(c, asShape(c, shape), formatOf(c, dtype, FLOAT64), item(c)),
     [`np.${name}_like(a, dtype=?)`](c, a, dtype) {
       const like = asOperand(c, a);
       return filled(c, shapeOf(like), formatOf(c, dtype, ownFormat(c, like)), item(c));
@@ -178,6 +189,17 @@ export const ARRAY_ROUTINES: Routines = {
   "np.shape(a)": (c, a) => attributeOf(c, asOperand(c, a), "shape"),
   "np.ndim np.rank parakeet.rank(a)": (c, a) => attributeOf(c, asOperand(c, a), "ndim"),
   "np.size(a, axis=?)": size,
+  "np.iinfo np.finfo(dtype)"(c, dtype) {
+    const format = formatOf(c, dtype, FLOAT64);
+    const [digits, exponents] = format === FLOAT64 ? [52, 1023] : [23, 127];
+    const largest = (2 - 2 ** -digits) * 2 ** exponents;
+    const limits =
+      format.family === "float" ? [-largest, largest, 2 ** -digits, 2 ** (1 - exponents)] : rangeOf(format);
+    const items = limits.map((value) =>
+      isWhole(format) ? constant(c, value) : literal({ format, weak: false }, value),
+    );
+    return { kind: "tuple", fields: ["min", "max", "eps", "tiny"].slice(0, items.length), items };
+  },
   ".fill(a, value)"(c, a, value) {
     assignArray(c, stored(c, asArray(c, a, "a")), asOperand(c, value));
     return NONE;

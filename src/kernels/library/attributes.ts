@@ -54,7 +54,7 @@ export function attributeOf(c: Compilation, owner: Staged, name: string): Staged
     return owner.parts[["start", "stop", "step"].indexOf(name)];
   if (owner.kind === "format" && name === "type") return owner;
   if (owner.kind === "format" && name === "itemsize") return integer(c, itemsize(owner));
-  if (owner.kind === "builtin" && name === "reduce")
-    return { kind: "builtin", name: "ufunc.reduce", receiver: owner };
+  if (owner.kind === "builtin" && isInLibrary(`ufunc.${name}`))
+    return { kind: "builtin", name: `ufunc.${name}`, receiver: owner };
   throw unsupported(`In a kernel, .${name} of ${phrase(owner)}`);
 }

@@ -30,8 +30,8 @@ export function toInteger(c: Compilation, value: Numeric): Numeric {
   const known = constantOf(x);
   if (typeof known === "number" && Number.isFinite(known)) return constant(c, BigInt(Math.trunc(known)));
   if (x.format.family === "float") {
-    const isFinite = e.compare(e.unary("abs", x.code), "lt", Infinity);
-    c.failIf(e.unary("not", isFinite), "ValueError", {
+    const isBounded = e.compare(e.unary("abs", x.code), "lt", Infinity);
+    c.failIf(e.unary("not", isBounded), "ValueError", {
       message: "cannot convert float {0} to integer",
       values: [x.code],
     });

@@ -128,6 +128,55 @@ def nonzero(a):
     return (flat,) if a.ndim == 1 else divmod(flat, a.shape[1])
 
 
+def vstack(arrays):
+    """np.vstack"""
+    return np.array(arrays) if arrays[0].ndim == 1 else np.concatenate(arrays)
+
+
+def hstack(arrays):
+    """np.hstack"""
+    return np.concatenate(arrays, min(arrays[0].ndim - 1, 1))
+
+
+def flip(m, axis=None):
+    """np.flip"""
+    if axis is None:
+        return m.ravel()[::-1].reshape(m.shape)
+    return np.moveaxis(np.moveaxis(m, axis, 0)[::-1], 0, axis)
+
+
+def diag(v):
+    """np.diag"""
+    if v.ndim == 2:
+        return [v[i, i] for i in range(min(v.shape))]
+    return np.where(np.eye(len(v), dtype=bool), v, v.dtype.type(0))
+
+
+def trace(a):
+    """np.trace .trace"""
+    return np.sum(np.diag(a))
+
+
+def bincount(x, minlength=0):
+    """np.bincount"""
+    if np.any(x < 0):
+        raise ValueError("'list' argument must have no negative elements")
+    counts = np.zeros(max(int(np.max(x)) + 1 if len(x) > 0 else 0, minlength), int)
+    for item in x:
+        counts[item] += 1
+    return counts
+
+
+def accumulate(f, array, axis=0):
+    """ufunc.accumulate"""
+    return np.moveaxis(parakeet.scan(f, array, axis=axis), 0, axis)
+
+
+def each_with_each(f, a, b):
+    """ufunc.outer"""
+    return parakeet.outer_map(f, a, b, axis=None)
+
+
 def count_nonzero(a, axis=None):
     """np.count_nonzero"""
     return np.sum(a != 0, axis)

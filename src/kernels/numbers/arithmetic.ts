@@ -221,7 +221,7 @@ export function absolute(c: Compilation, value: Numeric): Numeric {
       ? numeric(value, e.unary("abs", value.code))
       : literal(value, Math.abs(Number(known)));
   }
-  if (!isSigned(value.code.type)) return value;
+  if (!isSigned(value.code.type)) return value.weak ? convertTo(c, value, widened(c, value)) : value;
   const x = shared(c, value);
   const negated = negate(c, x);
   return select(c, compare(c, "lt", x, constant(c, 0n)), negated, x, negated);

@@ -101,7 +101,9 @@ export function select(
 ): Numeric {
   const value = constantOf(condition);
   if (value !== undefined) return convertTo(c, value ? x : y, type);
-  return numeric(type, e.select(condition.code, convertTo(c, x, type).code, convertTo(c, y, type).code));
+  const [first, second] = [x, y].map((each) => convertTo(c, each, type));
+  if (typeof first.size === "number" && first.size === second.size) return first;
+  return numeric(type, e.select(condition.code, first.code, second.code));
 }
 
 /** In NumPy's, a NaN on either side wins. In Python's, the first value stays unless the second beats it. */

@@ -130,12 +130,20 @@ export function commonType(c: Compilation, x: Numeric, y: Numeric, trusted = 32)
   }
   const [loose, { format }] = x.weak ? [x, y] : [y, x];
   const value = constantOf(loose);
+  const fits = (): boolean => {
+    if (value !== undefined) return holds(format, BigInt(value));
+    const [low, high] = rangeOf(format).map(Number);
+    const { size } = loose;
+    return (
+      widthOf(format) >= trusted ||
+      (size !== undefined &&
+        c.atMost(Math.max(low, -MAX_INDEX), size) &&
+        c.atMost(size, Math.min(high, MAX_INDEX)))
+    );
+  };
+  const areWhole = isWhole(format) && isWhole(loose.format);
   const adapts =
-    format.family === "float" ||
-    (isWhole(format) &&
-      isWhole(loose.format) &&
-      (value === undefined ? widthOf(format) >= trusted : holds(format, BigInt(value))) &&
-      (format !== BOOL || loose.format === BOOL));
+    format.family === "float" || (areWhole && (format === BOOL ? loose.format === BOOL : fits()));
   if (adapts) return { format, weak: false };
   const own = typeof value === "bigint" && grows(format) ? fitting(value) : settled(c, loose);
   const isTooPrecise = format.family === "fixed" && own.family === "float";

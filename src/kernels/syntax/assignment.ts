@@ -11,7 +11,7 @@ import { joinedType } from "../numbers/compare.ts";
 import { convert, convertTo } from "../numbers/convert.ts";
 import { bitRangeOf, readBits, writeBits } from "../numbers/growing.ts";
 import { shared } from "../numbers/ranges.ts";
-import { BOOL, INT64, isWhole, literal, settled, widthOf } from "../numbers/types.ts";
+import { BOOL, grows, INT64, isWhole, literal, settled, widthOf } from "../numbers/types.ts";
 import {
   type ArrayValue,
   asNumber,
@@ -50,7 +50,8 @@ function inFirstType(c: Compilation, slot: Slot, value: Numeric): Numeric {
   const earlier = candidatesOf(c.here.variables.get(slot)).filter((each) => each.kind === "number");
   if (earlier.length === 0) return value;
   const first = earlier.reduce((x, y) => ({ ...y, ...joinedType(c, x, y) }));
-  if (isWhole(first.format) && !isWhole(value.format) && first.weak) {
+  const hasFraction = value.format.family === "float" || value.format.fraction > 0;
+  if (first.weak && isWhole(first.format) && hasFraction) {
     c.warn(
       "keeps-first-type",
       `${slot.name} began as an integer and keeps that type, so this drops a fraction.`,
@@ -166,10 +167,10 @@ function isArrayPart(c: Compilation, node: ExprNode): boolean {
 }
 
 export function hasBits(c: Compilation, container: Staged, subscript: Staged): container is Numeric {
-  const isRange = subscript.kind === "slice" || subscript.kind === "number";
-  return (
-    c.dialect.isHardware && container.kind === "number" && container.format.family !== "float" && isRange
-  );
+  if (!c.dialect.isHardware || container.kind !== "number" || container.format.family === "float")
+    return false;
+  // On one of NumPy's integers, a lone index is likelier to be an index too many than a bit.
+  return subscript.kind === "slice" || (subscript.kind === "number" && grows(container.format));
 }
 
 export function assignAugmented(c: Compilation, { target, op, value }: Node<"AugAssign">): void {

@@ -79,7 +79,7 @@ export interface Enclosing {
 export class Frame {
   readonly slots = new Map<string, Slot>();
   readonly returned: Slot = { name: "returned" };
-  readonly result: Slot = { name: "the result" };
+  readonly result: Slot = { name: "result" };
   /** Parameters through which assigning an array stores into the caller's. */
   readonly references = new Set<string>();
   /** Whether it is the library's, whose lines are never shown. */

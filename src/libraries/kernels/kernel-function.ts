@@ -4,7 +4,7 @@ import { type Bindings, substituteDim } from "#ir/dim.ts";
 import type { CompiledKernel, KernelRecord, Target } from "#ir/loops/compiled.ts";
 import type { Format } from "#ir/loops/formats.ts";
 import type { Memory, Variable } from "#ir/loops/kernel.ts";
-import type { Task } from "#ir/task.ts";
+import { type Task, wait } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";
 import { elementAt } from "#ir/tensor.ts";
 import {
@@ -30,7 +30,7 @@ import {
   PyList,
   PyObject,
   PyRange,
-  type PyTuple,
+  PyTuple,
   PyType,
   typeName,
   type Value,
@@ -41,8 +41,9 @@ import { NDArray, stridesOf } from "../numpy/core/ndarray.ts";
 import { firstDataFile, markFrom } from "../numpy/core/provenance.ts";
 import { isScalar } from "../numpy/core/scalars.ts";
 import { currentRuntime } from "../numpy/loaders.ts";
+import { Expression } from "../pymoose/expression.ts";
 import { formatOf } from "./dtypes.ts";
-import { currentKernelSession } from "./session.ts";
+import { currentKernelSession, MAX_RECORDED_BYTES } from "./session.ts";
 import { denseBytes, overlap, scalarOf, Transfer } from "./transfer.ts";
 
 /** Stands for an argument of which only the type is known. Without a shape it is a scalar. */
@@ -92,13 +93,8 @@ const recognise: Recogniser = (source, isDType) => {
   return format && { kind: "format", format };
 };
 
-type Interceptor = (kernel: KernelFunction, args: readonly Value[]) => Task<Value> | undefined;
-
-const interceptors: Interceptor[] = [];
-
-/** Lets a library take over the calls that it recognises, such as those on traced values. */
-export function interceptCalls(interceptor: Interceptor): void {
-  interceptors.push(interceptor);
+function isTraced(value: Value): boolean {
+  return value instanceof Expression || (value instanceof PyTuple && value.items.some(isTraced));
 }
 
 /** A version that has been called. */
@@ -116,8 +112,6 @@ interface Listed {
 
 /** Per key of arguments. The oldest are forgotten. */
 const MAX_VERSIONS = 16;
-/** A record keeps the contents of arrays up to this size. */
-const MAX_RECORDED_BYTES = 1 << 20;
 
 function bindingsOf({ ports }: CompiledKernel, inputs: readonly Input[]): Bindings {
   return new Map(
@@ -127,11 +121,12 @@ function bindingsOf({ ports }: CompiledKernel, inputs: readonly Input[]): Bindin
   );
 }
 
-function recordOf(
-  { compiled, compileMs }: Ready,
-  inputs: readonly Input[],
-  bindings: Bindings,
-): KernelRecord {
+function dataFileOf({ baked }: Version, inputs: readonly Input[]): string | undefined {
+  return firstDataFile(inputs.map(({ source }) => source)) ?? firstDataFile(baked);
+}
+
+function recordOf(ready: Ready, inputs: readonly Input[], bindings: Bindings): KernelRecord {
+  const { compiled, compileMs } = ready;
   const [scalars, contents] = [new Map<Variable, number | bigint>(), new Map<Memory, Tensor>()];
   for (const port of compiled.ports) {
     const { parameter, input } = port;
@@ -140,7 +135,7 @@ function recordOf(
     else if (array instanceof NDArray && array.size * array.dtype.itemsize <= MAX_RECORDED_BYTES)
       contents.set(parameter, { dtype: parameter.type, shape: array.shape, bytes: denseBytes(array) });
   }
-  const dataFile = firstDataFile(inputs.map(({ source }) => source));
+  const dataFile = dataFileOf(ready, inputs);
   return {
     compiled,
     calledAt: currentSpan(),
@@ -171,9 +166,19 @@ export class KernelFunction extends PyObject {
     this.function = callee;
   }
 
-  /** Compiles it for one argument a parameter, without running it. */
-  compile(args: readonly Value[], { staticSizes = this.dialect.staticSizes } = {}): CompiledKernel {
-    return this.version(this.argumentsOf(args), [], staticSizes, false).compiled;
+  /** Compiles it for these shapes and Python integers, without running it. `sources` are by a port's `input`. */
+  specialise(
+    values: readonly Value[],
+    keywords: readonly string[],
+  ): { compiled: CompiledKernel; sources: Value[] } {
+    const pinned = (each: Argument): Argument => {
+      if ("items" in each) return { ...each, items: each.items.map(pinned) };
+      return typeof each.source === "object" ? each : { kind: "constant", source: each.source };
+    };
+    const args = this.argumentsOf(values).map(pinned);
+    const { compiled, globals } = this.version(args, keywords, true, false);
+    for (const diagnostic of compiled.diagnostics) currentRun().warn(diagnostic);
+    return { compiled, sources: [...inputsOf(args), ...globals].map(({ source }) => source) };
   }
 
   *call(positional: readonly Value[], keywords: Namespace = new Map()): Task<Value> {
@@ -190,10 +195,8 @@ export class KernelFunction extends PyObject {
         values,
       );
     }
-    for (const intercept of interceptors) {
-      const task = intercept(this, values);
-      if (task) return yield* task;
-    }
+    if (values.some(isTraced))
+      return yield* (yield* wait(import("./placed/calls.ts"))).callPlaced(this, values, names);
     const value = this.run(this.argumentsOf(values), names);
     yield;
     return value;
@@ -281,7 +284,7 @@ export class KernelFunction extends PyObject {
     const start = performance.now();
     try {
       const value = new Transfer(compiled, launch, inputs, bindings, overlapping).run(program);
-      const dataFile = firstDataFile(inputs.map(({ source }) => source));
+      const dataFile = dataFileOf(ready, inputs);
       for (const { input, isWritten } of compiled.ports)
         if (isWritten && input !== undefined) markFrom(dataFile, inputs[input].source);
       return markFrom(dataFile, value);

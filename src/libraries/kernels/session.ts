@@ -12,6 +12,9 @@ export interface KernelSession {
   add(record: KernelRecord, warnings: () => Diagnostic[]): void;
 }
 
+/** A record keeps the contents of arrays up to this size. */
+export const MAX_RECORDED_BYTES = 1 << 20;
+
 const sessions = new WeakMap<Run, KernelSession>();
 
 export function attachKernelSession(run: Run, session: KernelSession): void {

@@ -172,6 +172,7 @@ export const i16x8 = {
 };
 
 export const i32x4 = {
+  extract_lane: (vector: Code, lane: number): Code => [vector, SIMD, 27, lane],
   ...vectors(17, "splat"),
   ...vectors(55, INTEGER_TESTS),
   ...vectors(161, "neg"),

@@ -8,6 +8,13 @@ import type { Routine } from "./routine.ts";
  */
 export type Limbs = readonly Code[];
 
+export type Rounding = "truncate" | "floor";
+
+export interface Division {
+  readonly quotient: Limbs;
+  readonly remainder: Limbs;
+}
+
 const HALF = i64.const(32);
 const LOW_HALF = i64.const(0xffff_ffff);
 const ZERO = i64.const(0);
@@ -179,7 +186,7 @@ export class Integers {
   }
 
   /** A zero divisor gives zeros. */
-  divide(left: Limbs, right: Limbs, rounding: "truncate" | "floor"): { quotient: Limbs; remainder: Limbs } {
+  divide(left: Limbs, right: Limbs, rounding: Rounding): Division {
     const [x, y] = [this.share(left), this.share(right)];
     if (!this.isSigned) return this.divideUnsigned(x, y);
     const [dividend, divisor] = [x, y].map((value) =>
@@ -197,7 +204,18 @@ export class Integers {
     };
   }
 
-  private divideUnsigned(x: Limbs, y: Limbs): { quotient: Limbs; remainder: Limbs } {
+  /** For one limb and a divisor that cannot trap, so that the engine can turn a constant one into a product. */
+  divideByPositive(left: Limbs, [y]: Limbs, rounding: Rounding): Division {
+    const { word, routine } = this;
+    const [x] = this.share(left);
+    const quotient = routine.let(word.type, (this.isSigned ? word.div_s : word.div_u)(x, y));
+    const remainder = routine.let(word.type, word.sub(x, word.mul(quotient, y)));
+    if (rounding === "truncate") return { quotient: [quotient], remainder: [remainder] };
+    const borrow = this.extension([remainder]);
+    return { quotient: [word.add(quotient, borrow)], remainder: [word.add(remainder, word.and(y, borrow))] };
+  }
+
+  private divideUnsigned(x: Limbs, y: Limbs): Division {
     const { routine, word } = this;
     const [quotient, remainder] = [x, x].map((like) => like.map(() => routine.let(word.type, word.const(0))));
 

@@ -38,17 +38,27 @@ export class ModuleWriter {
   private readonly routines = [this.main];
   private readonly imports: Import[] = [];
 
-  private sites = 0;
+  private readonly shared = new Map<string, Callee>();
+  private readonly sites = { allocate: 0, while: 0 };
 
-  /** A number that no other place in the module has. */
-  newSite(): number {
-    return this.sites++;
+  /** A user's kernel is compiled once and may run long, so it is worth more code than an op's. */
+  constructor(readonly isUsers = false) {}
+
+  /** Numbers the statements of one kind. */
+  newSite(kind: "allocate" | "while"): number {
+    return this.sites[kind]++;
   }
 
   routine(parameterTypes: readonly ValueType[], resultTypes: readonly ValueType[] = []): Routine {
     const routine = new Routine(parameterTypes, resultTypes);
     this.routines.push(routine);
     return routine;
+  }
+
+  /** Writes a function the first time that its name is asked for. */
+  once(name: string, write: () => Callee): Callee {
+    if (!this.shared.has(name)) this.shared.set(name, write());
+    return this.shared.get(name) as Callee;
   }
 
   /** The first import of a name stands for all later ones. */

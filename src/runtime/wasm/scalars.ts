@@ -10,20 +10,8 @@ import {
   type Variable,
 } from "#ir/loops/kernel.ts";
 import { floatToInteger, integerToFloat } from "./conversions.ts";
-import {
-  type Code,
-  call,
-  F64,
-  f32,
-  f64,
-  I32,
-  i32,
-  i64,
-  type Local,
-  select,
-  type ValueType,
-} from "./instructions.ts";
-import { Integers, type Limbs } from "./integers.ts";
+import { type Code, call, f32, f64, I32, i32, i64, type Local, select } from "./instructions.ts";
+import { type Division, Integers, type Limbs, type Rounding } from "./integers.ts";
 import { mathematicsOf } from "./mathematics.ts";
 import type { ModuleWriter } from "./module.ts";
 import type { Routine } from "./routine.ts";
@@ -103,12 +91,7 @@ export class Scalars {
       case "convert":
         return this.convert(x, x.operands[0].type, this.evaluate(x.operands[0]));
       case "call": {
-        const signature = { parameterTypes: x.operands.map((): ValueType => F64), resultTypes: [f64.type] };
-        const callee = this.module.import({
-          name: x.operator,
-          value: mathematicsOf(x.operator),
-          ...signature,
-        });
+        const callee = mathematicsOf(this.module, x.operator, x.operands.length);
         return [call(callee, ...x.operands.map((operand) => this.word(operand)))];
       }
     }
@@ -177,12 +160,17 @@ export class Scalars {
     throw new Error(`The loop IR has no ${operator} on ${type.name}.`);
   }
 
-  private binary({ type, operator }: Of<"binary">, x: Limbs, y: Limbs): Limbs {
+  private binary({ type, operator, operands }: Of<"binary">, x: Limbs, y: Limbs): Limbs {
     if (type.kind === "float") {
       if (operator in f64) return [floats(type)[operator as "add" | "sub" | "mul" | "div"](x, y)];
       throw new Error(`The loop IR has no ${operator} on ${type.name}.`);
     }
     const integers = this.integers(type);
+    const isPositive = operands[1].kind === "literal" && operands[1].value > 0;
+    const divide = (rounding: Rounding): Division =>
+      isPositive && x.length === 1
+        ? integers.divideByPositive(x, y, rounding)
+        : integers.divide(x, y, rounding);
     switch (operator) {
       case "add":
       case "sub":
@@ -191,10 +179,10 @@ export class Scalars {
         return integers.wrap(integers.multiply(x, y));
       case "div":
       case "floorDiv":
-        return integers.wrap(integers.divide(x, y, operator === "div" ? "truncate" : "floor").quotient);
+        return integers.wrap(divide(operator === "div" ? "truncate" : "floor").quotient);
       case "rem":
       case "mod":
-        return integers.divide(x, y, operator === "rem" ? "truncate" : "floor").remainder;
+        return divide(operator === "rem" ? "truncate" : "floor").remainder;
       default:
         return integers.bitwise(operator, x, y);
     }

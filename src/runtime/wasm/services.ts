@@ -6,8 +6,8 @@ export interface Services {
   warn(code: number, values: readonly number[]): void;
   /** Each `allocate` statement has a `site` of its own. The other numbers are bytes and addresses. */
   allocate(site: number, bytes: number, keeps: readonly number[]): number;
-  /** Called now and then by a `while` loop. */
-  poll(): void;
+  /** Called now and then by each `while` loop. They are numbered in the order of the text. */
+  poll(loop: number): void;
 }
 
 /** A fault's text, with its values in their places. */

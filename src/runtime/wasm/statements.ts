@@ -1,18 +1,29 @@
 import { elementBytes } from "#ir/dtype.ts";
-import type { ForLoop, Memory, Statement, Variable, WhileLoop } from "#ir/loops/kernel.ts";
-import { contains, type Part, walk } from "#ir/loops/walk.ts";
-import { type Code, call, F64, I32, i32, type ValueType } from "./instructions.ts";
+import * as e from "#ir/loops/expressions.ts";
+import {
+  type Expression,
+  type ForLoop,
+  indexType,
+  type Memory,
+  type Statement,
+  type Variable,
+  type WhileLoop,
+} from "#ir/loops/kernel.ts";
+import { walk } from "#ir/loops/walk.ts";
+import { type Code, call, F64, I32, i32, select, type ValueType } from "./instructions.ts";
 import type { Label } from "./routine.ts";
 import { Scalars } from "./scalars.ts";
 import type { Services } from "./services.ts";
+import { hasLoop, isCheap, isLongAndShallow, isTight, shortRangeOf } from "./shapes.ts";
 import { VectorLoop } from "./vectors.ts";
 
 /** A `while` loop calls out this often, so that one that never ends can be stopped. */
 const TURNS_PER_POLL = 1 << 12;
 
-function isLoop(part: Part): boolean {
-  return part.kind === "for" || part.kind === "while";
-}
+/** The turns in a strip of a loop that has no loop inside it, and of one that has. */
+const [STRIP, STRIP_OF_NESTS] = [1 << 14, 16];
+/** The turns of a tight loop that are written out in a row. */
+const UNROLL = 4;
 
 type Operand = readonly [ValueType, Code];
 
@@ -46,6 +57,10 @@ export class Statements {
         scalars.store(s.value.type, scalars.address(s), scalars.evaluate(s.value));
         break;
       case "if": {
+        if (scalars.module.isUsers && isCheap([...s.body, ...s.otherwise])) {
+          this.writeBothArms(s);
+          break;
+        }
         const otherwise = s.otherwise.length ? (): void => this.write(s.otherwise) : undefined;
         routine.if(scalars.word(s.condition), () => this.write(s.body), otherwise);
         break;
@@ -61,7 +76,7 @@ export class Statements {
         break;
       }
       case "allocate": {
-        const site = scalars.module.newSite();
+        const site = scalars.module.newSite(s.kind);
         const numbers = [i32.const(site), scalars.word(s.length), i32.const(elementBytes(s.memory.type))];
         const operands = [...numbers, ...s.keeps.map((kept) => scalars.localsOf(kept))];
         const serve = (at: number, length: number, size: number, ...keeps: number[]): number =>
@@ -79,8 +94,15 @@ export class Statements {
         routine.setAll(scalars.localsOf(s.memory), scalars.localsOf(s.target));
         break;
       default:
-        if (this.isMain && this.exits.length > 0 && s.body.some((inner) => contains(inner, isLoop)))
-          this.outline(s);
+        if (this.isMain && this.exits.length > 0 && hasLoop(s.body)) this.outline(s);
+        else if (
+          s.kind === "for" &&
+          this.isMain &&
+          this.exits.length === 0 &&
+          scalars.module.isUsers &&
+          isLongAndShallow(s)
+        )
+          this.writeInStrips(s);
         else if (s.kind === "for") this.writeFor(s);
         else this.writeWhile(s);
     }
@@ -102,6 +124,17 @@ export class Statements {
     return call(callee, ...operands.map(([, code]) => code));
   }
 
+  private writeBothArms({ condition, body, otherwise }: Statement & { kind: "if" }): void {
+    const holds = e.variable("holds", condition.type);
+    const guarded = (arm: readonly Statement[], test: Expression): Statement[] =>
+      arm.map((s) => (s.kind === "assign" ? { ...s, value: e.select(test, s.value, s.variable) } : s));
+    this.write([
+      { kind: "let", variable: holds, value: condition },
+      ...guarded(body, holds),
+      ...guarded(otherwise, e.unary("not", holds)),
+    ]);
+  }
+
   private writeBody({ body }: ForLoop | WhileLoop, exit: Label): void {
     this.exits.push(exit);
     this.write(body);
@@ -111,19 +144,70 @@ export class Statements {
   private writeFor(loop: ForLoop): void {
     const { scalars } = this;
     const { routine } = scalars;
+    const vector = VectorLoop.of(loop);
+    const values = scalars.module.isUsers ? shortRangeOf(loop) : undefined;
+    if (values && !(vector && values.length >= vector.width)) {
+      for (const value of values) {
+        scalars.declare(loop.variable, [i32.const(value)]);
+        this.write(loop.body);
+      }
+      return;
+    }
     const end = routine.let(I32, scalars.word(loop.end));
     scalars.declare(loop.variable, scalars.evaluate(loop.start));
     const [counter] = scalars.localsOf(loop.variable);
-    const vector = VectorLoop.of(loop);
     if (vector) {
       const wholeEnd = routine.let(I32, i32.sub(end, i32.const(vector.width - 1)));
-      routine.count(counter, wholeEnd, vector.width, () => vector.write(scalars));
+      vector.write(scalars, (pass) => routine.count(counter, wholeEnd, vector.width, pass));
+    }
+    if (!vector && scalars.module.isUsers && isTight(loop)) {
+      // The end may be so low that subtracting from it would wrap.
+      const wholeEnd = routine.let(
+        I32,
+        select(i32.lt_s(counter, end), i32.sub(end, i32.const(UNROLL - 1)), counter),
+      );
+      routine.count(counter, wholeEnd, UNROLL, () => {
+        for (let turn = 0; turn < UNROLL; turn++) {
+          scalars.declare(loop.variable, [i32.add(counter, i32.const(turn))]);
+          this.write(loop.body);
+        }
+      });
+      scalars.locals.set(loop.variable, [counter]);
     }
     if (vector?.width !== 1) routine.count(counter, end, loop.step, (exit) => this.writeBody(loop, exit));
   }
 
+  /** An outermost loop has no caller to call it again, so it is cut into strips that are each a call. */
+  private writeInStrips(loop: ForLoop): void {
+    const { scalars } = this;
+    const { routine } = scalars;
+    const [start, end, last] = ["start", "end", "last"].map((name) => e.variable(name, indexType));
+    const length = hasLoop(loop.body) ? STRIP_OF_NESTS : STRIP;
+    const left = e.unsigned(e.sub(last, start));
+    this.write([
+      { kind: "let", variable: last, value: loop.end },
+      { kind: "let", variable: start, value: loop.start },
+    ]);
+    routine.block((exit) =>
+      routine.loop((again) => {
+        routine.branch(exit, scalars.word(e.compare(start, "ge", last)));
+        this.write([
+          {
+            kind: "let",
+            variable: end,
+            value: e.select(e.compare(left, "gt", length), e.add(start, length), last),
+          },
+        ]);
+        this.outline({ ...loop, start, end });
+        this.write([{ kind: "assign", variable: start, value: end }]);
+        routine.branch(again);
+      }),
+    );
+  }
+
   private writeWhile(loop: WhileLoop): void {
     const { routine } = this.scalars;
+    const site = this.scalars.module.newSite("while");
     // The call stands outside the hot loop, which so keeps its values in registers.
     routine.block((exit) =>
       routine.loop((again) => {
@@ -131,7 +215,9 @@ export class Statements {
           routine.branch(exit, i32.eqz(this.scalars.word(loop.condition)));
           this.writeBody(loop, exit);
         });
-        routine.emit(this.request("poll", () => this.services().poll(), []));
+        routine.emit(
+          this.request("poll", (loop: number) => this.services().poll(loop), [[I32, i32.const(site)]]),
+        );
         routine.branch(again);
       }),
     );

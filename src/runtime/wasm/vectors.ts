@@ -1,6 +1,6 @@
-// Runs several iterations of a parallel loop at once, in SIMD lanes, where that gives the same results.
+// Runs several iterations of a parallel loop, or of an integer reduction, at once, in SIMD lanes, where that gives the same results.
 import { bool, elementBytes } from "#ir/dtype.ts";
-import { position } from "#ir/loops/expressions.ts";
+import { position, variable } from "#ir/loops/expressions.ts";
 import {
   bitsOf,
   type Element,
@@ -8,6 +8,7 @@ import {
   type ForLoop,
   isSigned,
   type Scalar,
+  type Statement,
   type Variable,
 } from "#ir/loops/kernel.ts";
 import { contains, type Part } from "#ir/loops/walk.ts";
@@ -28,6 +29,13 @@ import type { Scalars } from "./scalars.ts";
 
 type Lanes = Readonly<Record<string, unknown>>;
 
+interface Reduction {
+  readonly total: Variable;
+  readonly item: Expression;
+  /** Whether every lane may start from the total so far, as for a minimum. Otherwise each starts from zero. */
+  readonly isIdempotent: boolean;
+}
+
 const BITWISE: Lanes = { and: v128.and, or: v128.or, xor: v128.xor };
 
 /** A 128-bit integer is a single lane, with nothing but bitwise operations. */
@@ -36,6 +44,34 @@ function lanesOf(type: Scalar): Lanes | undefined {
   if (type.kind === "float") return type.bits === 32 ? f32x4 : f64x2;
   const arithmetic = { 8: i8x16, 16: i16x8, 32: i32x4, 64: i64x2, 128: {} }[bitsOf(type)];
   return arithmetic && { ...arithmetic, ...BITWISE, not: v128.not };
+}
+
+/** How a statement folds a value into a variable, if that is an integer and the order cannot matter. */
+function reductionOf(s: Statement | undefined): Reduction | undefined {
+  if (s?.kind !== "assign" || s.variable.type.kind !== "int" || ![32, 64].includes(s.variable.type.bits))
+    return undefined;
+  const { variable: total, value } = s;
+  if (
+    value.kind === "binary" &&
+    ["add", "and", "or", "xor"].includes(value.operator) &&
+    value.operands[0] === total
+  ) {
+    const isIdempotent = value.operator === "and" || value.operator === "or";
+    return { total, item: value.operands[1], isIdempotent };
+  }
+  if (value.kind !== "select") return undefined;
+  const [test, item, kept] = value.operands;
+  const isOrder = test.kind === "compare" && (test.operator === "lt" || test.operator === "gt");
+  return isOrder && kept === total && test.operands[0] === item && test.operands[1] === total
+    ? { total, item, isIdempotent: true }
+    : undefined;
+}
+
+function withOperand(x: Expression, old: Expression, fresh: Expression): Expression {
+  if (x === old) return fresh;
+  return "operands" in x
+    ? { ...x, operands: x.operands.map((operand) => withOperand(operand, old, fresh)) }
+    : x;
 }
 
 /** The vector form of a loop whose values all have one type, apart from the bools that choose among them. */
@@ -48,26 +84,54 @@ export class VectorLoop {
     private readonly loop: ForLoop,
     private readonly type: Scalar,
     private readonly lanes: Lanes,
+    private readonly reduction?: Reduction,
   ) {
     this.width = 16 / elementBytes(type);
-    this.inner = new Set([loop.variable, ...loop.body.flatMap((s) => (s.kind === "let" ? s.variable : []))]);
+    this.inner = new Set([loop.variable, ...loop.body.flatMap((s) => ("variable" in s ? s.variable : []))]);
   }
 
   static of(loop: ForLoop): VectorLoop | undefined {
     const last = loop.body.at(-1);
-    const lanes =
-      loop.hints.parallel && loop.step === 1 && last?.kind === "store" && lanesOf(last.value.type);
+    const reduction = reductionOf(last);
+    const type =
+      reduction?.total.type ?? (loop.hints.parallel && last?.kind === "store" ? last.value.type : undefined);
+    const lanes = loop.step === 1 && type && lanesOf(type);
     if (!lanes) return undefined;
-    const vector = new VectorLoop(loop, last.value.type, lanes);
+    const vector = new VectorLoop(loop, type, lanes, reduction);
     return vector.isPossible() ? vector : undefined;
   }
 
-  /** One pass over the body, for `width` iterations from the loop variable's value. */
-  write(scalars: Scalars): void {
+  /** `repeat` makes a loop of one pass over the body, which does `width` iterations. */
+  write(scalars: Scalars, repeat: (pass: () => void) => void): void {
+    const { reduction, lanes } = this;
+    if (!reduction) {
+      repeat(() => this.writePass(scalars));
+      return;
+    }
+    const { routine } = scalars;
+    const { total, item, isIdempotent } = reduction;
+    const totals = routine.let(
+      V128,
+      isIdempotent ? (lanes.splat as Instruction)(scalars.word(total)) : v128.const(0n),
+    );
+    this.vectors.set(total, totals);
+    repeat(() => this.writePass(scalars));
+    const lane = variable("lane", total.type);
+    const { value } = this.loop.body.at(-1) as Statement & { kind: "assign" };
+    const folded = withOperand(value, item, lane);
+    for (let position = 0; position < this.width; position++) {
+      scalars.declare(lane, [(lanes.extract_lane as Instruction)(totals, position)]);
+      routine.setAll(scalars.localsOf(total), scalars.evaluate(folded));
+    }
+  }
+
+  private writePass(scalars: Scalars): void {
     const { routine } = scalars;
     for (const statement of this.loop.body) {
       if (statement.kind === "let") {
         this.vectors.set(statement.variable, routine.let(V128, this.evaluate(statement.value, scalars)));
+      } else if (statement.kind === "assign") {
+        routine.set(this.vectors.get(statement.variable) as Local, this.evaluate(statement.value, scalars));
       } else if (statement.kind === "store") {
         const [base, offset] = scalars.address(statement);
         routine.emit(v128.store(base, this.evaluate(statement.value, scalars), offset));
@@ -76,9 +140,19 @@ export class VectorLoop {
   }
 
   private isPossible(): boolean {
-    return this.loop.body.every(
-      (s) => (s.kind === "let" || (s.kind === "store" && this.isContiguous(s))) && this.canEvaluate(s.value),
-    );
+    const { loop, reduction } = this;
+    const readsTotal = (x: Expression): boolean => contains(x, (part) => part === reduction?.total);
+    return loop.body.every((s) => {
+      if (s.kind === "let") return !readsTotal(s.value) && this.canEvaluate(s.value);
+      if (reduction)
+        return (
+          s.kind === "assign" &&
+          s === loop.body.at(-1) &&
+          !readsTotal(reduction.item) &&
+          this.canEvaluate(s.value)
+        );
+      return s.kind === "store" && this.isContiguous(s) && this.canEvaluate(s.value);
+    });
   }
 
   private varies(x: Expression): boolean {
@@ -87,6 +161,8 @@ export class VectorLoop {
 
   private isContiguous(element: Element): boolean {
     const stepsByOne = (x: Expression): boolean => {
+      if (x.kind === "binary" && x.operator === "sub")
+        return !this.varies(x.operands[1]) && stepsByOne(x.operands[0]);
       if (x.kind !== "binary" || x.operator !== "add") return x === this.loop.variable;
       const moving = x.operands.filter((operand) => this.varies(operand));
       return moving.length === 1 && stepsByOne(moving[0]);
@@ -94,9 +170,9 @@ export class VectorLoop {
     return element.view.memory.type === this.type && stepsByOne(position(element));
   }
 
-  /** Whether it is a leaf that is the same in every lane. */
+  /** Whether it is the same in every lane, and is a leaf or has no vector form. */
   private isUniform(x: Expression): boolean {
-    return !("operands" in x) && !this.varies(x);
+    return (!("operands" in x) || x.kind === "convert") && !this.varies(x);
   }
 
   private instruction(x: Expression): Instruction | undefined {

@@ -11,7 +11,7 @@ export const DECIMAL_DIGITS: Readonly<Record<number, number>> = { 2: 3, 4: 6, 8:
 
 /** The double with the fewest digits that rounds to the same value in `dtype`. */
 function shortest(value: number, dtype: DataType): number {
-  if (dtype === float64 || value === 0 || !Number.isFinite(value)) return value;
+  if (dtype.native === float64 || value === 0 || !Number.isFinite(value)) return value;
   for (let digits = 1; ; digits++) {
     const candidate = Number(value.toPrecision(digits));
     if (dtype.convert(candidate) !== value) continue;
@@ -25,7 +25,9 @@ function shortest(value: number, dtype: DataType): number {
 export function floatText(value: number, dtype: DataType): string {
   const near = shortest(value, dtype);
   const isLarge =
-    dtype !== float64 && Number.isFinite(value) && Math.abs(value) >= 10 ** DECIMAL_DIGITS[dtype.itemsize];
+    dtype.native !== float64 &&
+    Number.isFinite(value) &&
+    Math.abs(value) >= 10 ** DECIMAL_DIGITS[dtype.itemsize];
   const isSmall = value !== 0 && Math.abs(value) < 1e-4;
   return isLarge || isSmall ? near.toExponential().replace(/(e[+-])(\d)$/, "$10$2") : floatRepr(near);
 }
@@ -72,7 +74,7 @@ function needsExponents(finite: readonly number[], dtype: DataType, suppress: bo
   const sizes = finite.map(Math.abs).filter((size) => size > 0);
   const largest = sizes.reduce((a, b) => Math.max(a, b), 0);
   const smallest = sizes.reduce((a, b) => Math.min(a, b), Infinity);
-  if (largest >= 10 ** Math.min(8, DECIMAL_DIGITS[dtype.itemsize])) return true;
+  if (largest >= 10 ** Math.min(8, DECIMAL_DIGITS[dtype.native.itemsize])) return true;
   return (
     !suppress && (smallest < Number(dtype.convert(1e-4)) || Number(dtype.convert(largest / smallest)) > 1000)
   );
