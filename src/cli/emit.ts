@@ -10,7 +10,7 @@ import { UsageError } from "./usage.ts";
 const WRITERS = { dot: toDot, svg: toSvg };
 
 interface EmitOptions extends ProgramOptions {
-  readonly to: keyof typeof WRITERS | "moose" | "moose-physical";
+  readonly to: keyof typeof WRITERS | "moose" | "moose-physical" | "mlir";
   readonly withData?: boolean;
   readonly level: "logical" | "physical";
   readonly name?: string;
@@ -21,6 +21,7 @@ export async function emit(file: string, args: string[], options: EmitOptions): 
   const execution = await execute(file, args, options, {});
   const { status, evaluations, engine } = execution;
   if (status !== 0) return;
+  if (options.to === "mlir") return (await import("./emit-mlir.ts")).emitMlir(file, execution, options);
   const chosen = evaluations.findLast(({ name }) => name === (options.name ?? name));
   if (!chosen) {
     const names = [...new Set(evaluations.map(({ name }) => name))].join(", ");

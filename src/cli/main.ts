@@ -62,13 +62,14 @@ running("report", "run a program quietly and print what its computations cost")
 running("emit", "print the graph of the last computation")
   .addOption(
     new Option("--to <format>", "the format")
-      .choices(["moose", "moose-physical", "dot", "svg"])
+      .choices(["moose", "moose-physical", "mlir", "dot", "svg"])
       .makeOptionMandatory(),
   )
   .addOption(new Option("--level <level>", "which graph").choices(["logical", "physical"]).default("logical"))
   .option("--name <name>", "the computation, if not the last")
+  .option("--host <name>", "only this host's part of a computation")
   .option("--out <dir>", "also write its companions into this folder")
-  .option("--with-data", "write the arguments and stored values of its call into a Moose export")
+  .option("--with-data", "write the arguments and stored values of its call into the export")
   .action(async (file, args, options) => (await import("./emit.ts")).emit(file, args, options));
 
 program

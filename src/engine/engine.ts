@@ -5,6 +5,7 @@ import { type Task, wait } from "#ir/task.ts";
 import { attachKernelSession, KERNEL_LOADERS } from "#libraries/kernels/session.ts";
 import { MATPLOTLIB_LOADERS, sendFigures } from "#libraries/matplotlib/state.ts";
 import { numpyLoaders } from "#libraries/numpy/loaders.ts";
+import { OPDSL_LOADERS } from "#libraries/opdsl/loaders.ts";
 import { PYMOOSE_LOADERS } from "#libraries/pymoose/loaders.ts";
 import { attachSession } from "#libraries/pymoose/session.ts";
 import type { Evaluation } from "#pipeline/evaluation.ts";
@@ -74,6 +75,7 @@ export class Engine {
         ...PYMOOSE_LOADERS,
         ...MATPLOTLIB_LOADERS,
         ...KERNEL_LOADERS,
+        ...OPDSL_LOADERS,
       },
       stdout: printer("stdout"),
       stderr: printer("stderr"),

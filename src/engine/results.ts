@@ -27,7 +27,7 @@ export interface EvaluationSummary {
 export interface KernelSummary {
   readonly id: EvaluationId;
   readonly name: string;
-  readonly dialect: "pylog" | "parakeet";
+  readonly dialect: "pylog" | "parakeet" | "opdsl";
   /** Where it is defined. */
   readonly at: Span;
   /** As in `(x0, x1) → (x0 - 1, 3)`. */

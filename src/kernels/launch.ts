@@ -9,6 +9,7 @@ import { printKernel } from "#ir/loops/print.ts";
 import { type ExceptionName, pyError } from "#python/errors.ts";
 import { type Address, type Arena, FRAME_BYTES } from "#runtime/arena.ts";
 import { compileKernel, type Executable, FIRST_ARGUMENT_WORD, wordsOf } from "#runtime/executable.ts";
+import { Heap } from "#runtime/heap.ts";
 import { fillIn, type Services } from "#runtime/wasm/services.ts";
 import { detailsAt } from "./compile.ts";
 import { WRAPS } from "./numbers/convert.ts";
@@ -42,30 +43,18 @@ export interface Tally {
 }
 
 /** One run, with the memory that it takes from the arena until it is released. */
-export class Launch implements Services {
+export class Launch extends Heap implements Services {
   /** What each `allocate` gave, latest last, for the few that a result can be. */
   readonly latest: Address[] = [];
-  private readonly blocks = new Map<Address, number>();
-  private readonly pools: Address[][] = [];
   private deadline = 0;
 
   constructor(
-    readonly arena: Arena,
+    arena: Arena,
     private readonly compiled: CompiledKernel,
     /** By site. They may hold the counts of earlier runs. */
     private readonly tallies: Map<number, Tally>,
-  ) {}
-
-  reserve(bytes: number): Address {
-    const address = this.arena.allocate(bytes);
-    this.blocks.set(address, bytes);
-    return address;
-  }
-
-  reserveZeros(bytes: number): Address {
-    const address = this.reserve(bytes);
-    this.arena.view(address, bytes).fill(0);
-    return address;
+  ) {
+    super(arena);
   }
 
   /** One value for each port: an address for a memory, and raw bits for fixed point. */
@@ -81,10 +70,6 @@ export class Launch implements Services {
     this.deadline = performance.now() + 1000 * MAX_SECONDS;
     running = this;
     executable.run(this.arena, true);
-  }
-
-  release(): void {
-    for (const [address, bytes] of this.blocks) this.arena.free(address, bytes);
   }
 
   fail(code: number, values: readonly number[]): never {
@@ -104,19 +89,11 @@ export class Launch implements Services {
     });
   }
 
-  allocate(site: number, bytes: number, keeps: readonly number[]): Address {
-    this.pools[site] ??= [];
-    const pool = this.pools[site];
-    const free = pool.findIndex((address) => !keeps.includes(address | 0));
-    const position = free < 0 ? pool.length : free;
-    const room = this.blocks.get(pool[position]) ?? -1;
-    if (room < bytes) {
-      if (this.blocks.delete(pool[position])) this.arena.free(pool[position], room);
-      pool[position] = this.reserveZeros(bytes);
-    }
-    if (this.latest.push(pool[position]) > 2 * this.compiled.ports.length)
+  override allocate(site: number, bytes: number, keeps: readonly number[]): Address {
+    const address = super.allocate(site, bytes, keeps);
+    if (this.latest.push(address) > 2 * this.compiled.ports.length)
       this.latest.splice(0, this.compiled.ports.length);
-    return pool[position];
+    return address;
   }
 
   poll(loop: number): void {

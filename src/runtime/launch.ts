@@ -4,7 +4,8 @@ import { elementBytes } from "#ir/dtype.ts";
 import { mapsOf, type Place, type Space } from "#ir/loops/nest.ts";
 import type { Task } from "#ir/task.ts";
 import { type Address, type Arena, checkBlockSize, FRAME_BYTES, paddedBytes } from "./arena.ts";
-import { type Executable, FIRST_ARGUMENT_WORD, SERIAL_WORD, wordsOf } from "./executable.ts";
+import { FIRST_ARGUMENT_WORD, SERIAL_WORD, wordsOf } from "./executable.ts";
+import type { Runnable } from "./heap.ts";
 
 /** Operands and result are dense, row-major and distinct blocks of the arena. A long kernel returns a task. */
 export type Launch = (
@@ -24,7 +25,7 @@ const NOTHING = -3;
 
 /** A nest with its kernel, and its arguments in the order of `kernelOf`. */
 interface Pass {
-  readonly executable: Executable;
+  readonly executable: Runnable;
   readonly space: Space;
   readonly bases: readonly number[];
   readonly words: readonly number[];
@@ -75,7 +76,7 @@ export class Plan {
 
   constructor(private readonly arena: Arena) {}
 
-  add(space: Space, executable: Executable): void {
+  add(space: Space, executable: Runnable): void {
     const bases: number[] = [];
     const words: number[] = [];
     for (const { place, type, offset } of space.accesses) {

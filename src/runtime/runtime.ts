@@ -6,7 +6,7 @@ import type { Task } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";
 import { type Type, tensorType } from "#ir/type.ts";
 import { type Address, Arena, checkBlockSize, storageBytes } from "./arena.ts";
-import { compileKernel, type Executable } from "./executable.ts";
+import { compileWithHeap, type Runnable } from "./heap.ts";
 import { type Launch, Plan } from "./launch.ts";
 import { compileTuned, type TunedNest } from "./tuned/nest.ts";
 import { TUNED_VARIANTS } from "./tuned/variants.ts";
@@ -33,7 +33,7 @@ export function stored(place: Place, type: Type): Stored {
 /** Runs host ops as WebAssembly. Any number of tasks may be interleaved on one runtime. */
 export class Runtime {
   readonly arena = new Arena();
-  private readonly kernels = new Map<string, Executable>();
+  private readonly kernels = new Map<string, Runnable>();
 
   /** Compiles whatever the call needs that no earlier call did. The launch can be kept and used again. */
   prepare({ op, attributes, operandTypes, type }: Call): Launch {
@@ -76,12 +76,12 @@ export class Runtime {
     }
   }
 
-  private kernel(nest: Nest | TunedNest): Executable {
+  private kernel(nest: Nest | TunedNest): Runnable {
     const key = kernelKey(nest);
     let executable = this.kernels.get(key);
     if (!executable) {
       if (this.kernels.size === MAX_CACHED_KERNELS) this.kernels.clear();
-      executable = "write" in nest ? compileTuned(nest) : compileKernel(kernelOf(nest));
+      executable = "write" in nest ? compileTuned(nest) : compileWithHeap(kernelOf(nest));
       this.kernels.set(key, executable);
     }
     return executable;

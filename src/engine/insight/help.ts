@@ -2,6 +2,7 @@
 import { KERNEL_LOADERS } from "#libraries/kernels/session.ts";
 import { MATPLOTLIB_LOADERS } from "#libraries/matplotlib/state.ts";
 import { numpyLoaders } from "#libraries/numpy/loaders.ts";
+import { OPDSL_LOADERS } from "#libraries/opdsl/loaders.ts";
 import { PYMOOSE_LOADERS } from "#libraries/pymoose/loaders.ts";
 import { NativeFunction } from "#python/functions.ts";
 import { STANDARD_MODULES } from "#python/modules/registry.ts";
@@ -23,6 +24,7 @@ const LIBRARIES: ModuleLoaders = {
   ...PYMOOSE_LOADERS,
   ...MATPLOTLIB_LOADERS,
   ...KERNEL_LOADERS,
+  ...OPDSL_LOADERS,
 };
 
 /** In a native signature, `=?` is a default that cannot be written. */

@@ -192,6 +192,8 @@ type Action =
       readonly otherwise: readonly Statement[];
       /** Its body runs only on the way to a `fail` or a `warn`. */
       readonly isCheck?: boolean;
+      /** It is a conditional expression, or an `and` or an `or`, whose arms give one value. */
+      readonly isChoice?: boolean;
     }
   | { readonly kind: "break" }
   /** After a `warn` the kernel carries on. The values are float64. */

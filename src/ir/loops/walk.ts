@@ -1,4 +1,4 @@
-import type { Element, Expression, Memory, Statement } from "./kernel.ts";
+import type { Element, Expression, Memory, Statement, Variable } from "./kernel.ts";
 
 export type Part = Statement | Expression | Memory;
 
@@ -44,4 +44,15 @@ export function contains(part: Part, test: (part: Part) => boolean): boolean {
 export function walk(part: Part, visit: (part: Part) => void): void {
   visit(part);
   for (const inner of partsOf(part)) walk(inner, visit);
+}
+
+/** What a statement changes that was declared before it. */
+export function changedBy(statement: Statement): (Variable | Memory)[] {
+  const [changed, declared] = [new Set<Variable | Memory>(), new Set<Variable | Memory>()];
+  walk(statement, (part) => {
+    if (part.kind === "let") declared.add(part.variable);
+    if (part.kind === "assign") changed.add(part.variable);
+    if (part.kind === "allocate" || part.kind === "point") changed.add(part.memory);
+  });
+  return [...changed].filter((named) => !declared.has(named));
 }

@@ -38,6 +38,7 @@ function rejoin(
   arms: readonly Place[],
   age: number,
   unread?: Unread,
+  isChoice = false,
 ): void {
   const { here, origin } = c;
   const start = c.mark();
@@ -48,6 +49,7 @@ function rejoin(
     condition: condition.code,
     body: flatten(body),
     otherwise: flatten(otherwise),
+    isChoice,
   }));
   const live = arms.filter((arm) => !arm.isDead);
   here.isDead = live.length === 0;
@@ -86,7 +88,7 @@ export function choose(
   const slot = { name: "choice" };
   arms[0].variables.set(slot, x);
   arms[1].variables.set(slot, y);
-  rejoin(c, condition, arms, age);
+  rejoin(c, condition, arms, age, undefined, true);
   const chosen = c.here.isDead ? NONE : read(c, slot);
   c.here.variables.delete(slot);
   return chosen;

@@ -39,6 +39,8 @@ export class Expression extends PyObject {
   readonly serial = counter().next++;
   /** Set where Moose's type says more than ours, as it does of ciphertexts. */
   declared?: VType;
+  /** What a kernel has written over it. Ops recorded from then on read that. */
+  successor?: Expression;
 
   constructor(
     readonly op: Op,
@@ -49,6 +51,12 @@ export class Expression extends PyObject {
     readonly at: Span,
   ) {
     super();
+  }
+
+  get latest(): Expression {
+    let latest: Expression = this;
+    while (latest.successor) latest = latest.successor;
+    return latest;
   }
 
   get dtype(): DType | undefined {
@@ -65,7 +73,7 @@ export function record<A extends Attributes>(
   at = currentSpan(),
 ): Expression {
   // An output hands its value over and keeps none, so later ops read the value itself.
-  const operands = given.map((operand) => (operand.op === output ? operand.operands[0] : operand));
+  const operands = given.map((operand) => (operand.op === output ? operand.operands[0] : operand.latest));
   const types = operands.map(({ valueType }) => valueType);
   try {
     return new Expression(op, attributes, operands, placement, inferType(op, types, attributes), at);
@@ -115,7 +123,7 @@ export function literal(value: Value, placement: MoosePlacement, dtype?: DType):
 }
 
 export function asExpression(value: Value, placement: MoosePlacement): Expression {
-  if (value instanceof Expression) return value;
+  if (value instanceof Expression) return value.latest;
   if (isLiteral(value)) return literal(value, placement);
   throw typeError(`expected a traced value, a number or an array, not ${typeName(value)}`);
 }

@@ -31,7 +31,7 @@ function effectsOf(returned: Value, at: Span): Expression[] {
     const tag = stringOf(key) ?? `output_${position}`;
     const effect = has(value.op, "effect")
       ? value
-      : record(output, { tag }, [value], value.placement, value.at);
+      : record(output, { tag }, [value], value.latest.placement, value.latest.at);
     const earlier = effect.op === output ? tagged.get(effect.settings.tag) : undefined;
     if (earlier && earlier !== effect) {
       throw valueError(`two outputs have the tag "${effect.settings.tag}"`, {

@@ -5,6 +5,7 @@ import { DTYPES, dtypeType, fixedDType } from "./dtypes.ts";
 import { expressionType } from "./expression.ts";
 import { OP_FUNCTIONS } from "./functions.ts";
 import type { ModuleName } from "./loaders.ts";
+import "./numpy/override.ts";
 import "./operators.ts";
 import { PLACEMENT_FUNCTIONS } from "./placements.ts";
 import { grpcRuntimeType, localRuntimeType } from "./runtimes.ts";

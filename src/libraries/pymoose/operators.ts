@@ -38,7 +38,7 @@ const OPERATORS: Methods<Expression> = Object.fromEntries([
 ]);
 
 /** By repeated squaring, so that x ** n takes about log2(n) rounds. */
-function power(x: Expression, given: Value): Value {
+export function power(x: Expression, given: Value): Value {
   const exponent = given instanceof Expression ? Number.NaN : asFloat(given);
   if (exponent === 0.5) return apply(sqrt, {}, [x]);
   if (!Number.isSafeInteger(exponent) || exponent === 0) {

@@ -3,7 +3,8 @@
  * - the annotations `array` and `dtype`, which convert as `np.asarray` and `np.dtype` do;
  * - the default `!`, for a parameter that NumPy has and we refuse. NumPy's keywords that a signature leaves out
  *   are refused in the same way.
- * It is also the one place where a result inherits the data file of the arguments.
+ * It is also the one place where a result inherits the data file of the arguments, and where a call on another
+ * library's values is handed over to it.
  */
 import { unsupported } from "#python/errors.ts";
 import type { NativeBody, NativeResult } from "#python/functions.ts";
@@ -13,6 +14,7 @@ import type { PyType, Value } from "#python/values.ts";
 import { upstreamKeywords } from "../upstream.ts";
 import { asArray } from "./coerce.ts";
 import { asDataType } from "./dtypes.ts";
+import { handOver, overrideFor } from "./overrides.ts";
 import { areMarksAbout, firstDataFile, markFrom } from "./provenance.ts";
 
 export type Routines = Readonly<Record<string, NativeBody>>;
@@ -23,9 +25,13 @@ interface Conversion {
   readonly skipsNone: boolean;
 }
 
-function conversionsOf(signature: string, skipped: number): Conversion[] {
+function partsOf(signature: string): [name: string, parameters: string[]] {
   const [, name, list = ""] = /^(\w*)(?:\((.*)\))?$/s.exec(signature) as string[];
-  const parameters = list.split(/, (?=[\w*/])/).filter((text) => text !== "/" && text !== "*");
+  return [name, list.split(/, (?=[\w*/])/).filter((text) => !["", "/", "*"].includes(text))];
+}
+
+function conversionsOf(signature: string, skipped: number): Conversion[] {
+  const [name, parameters] = partsOf(signature);
   return parameters.flatMap((text, place) => {
     const refuse = (): never => {
       throw unsupported(`The argument '${text.slice(0, -2)}' of ${name}()`);
@@ -62,7 +68,11 @@ function inheriting(file: string, written: Value, outcome: NativeResult): Native
 export function defineRoutine(written: string, body: NativeBody, skipped = 0): [string, NativeBody] {
   const signature = withRefusedKeywords(written);
   let conversions: Conversion[] | undefined;
+  // An operator defers to the other operand by itself.
+  const canDefer = !signature.startsWith("__") || signature.startsWith("__call__");
   const wrapped = (...args: Value[]): NativeResult => {
+    const override = canDefer ? overrideFor(args) : undefined;
+    if (override) return handOver(override, ...partsOf(signature), args, skipped);
     const file = areMarksAbout ? firstDataFile(args) : undefined;
     conversions ??= conversionsOf(signature, skipped);
     for (const { index, convert, skipsNone } of conversions) {
