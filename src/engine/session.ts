@@ -78,8 +78,13 @@ export class Session {
   }
 
   async zipMoose(id: EvaluationId, request: MooseRequest): Promise<Uint8Array<ArrayBuffer>> {
-    const { zipMoose } = await import("./moose-exports.ts");
+    const { zipMoose } = await import("./exports.ts");
     return zipMoose(this.evaluation(id), this.engine.runtime, request, { pause: this.pause });
+  }
+
+  async mlirText(id: EvaluationId, withData: boolean): Promise<string> {
+    const { mlirText } = await import("./exports.ts");
+    return mlirText(this.evaluation(id), { withData }, { pause: this.pause });
   }
 
   writtenFile(name: string): Uint8Array<ArrayBuffer> {

@@ -1,4 +1,5 @@
 import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
+import { singleton } from "#ir/ops/sources.ts";
 import type { Task } from "#ir/task.ts";
 import type { Bound } from "./bounds.ts";
 import type { Width } from "./ranges.ts";
@@ -28,8 +29,8 @@ export function* findVisibility(graph: Graph): Task<Visibility[]> {
   return visibility;
 }
 
-/** Shapes and storage keys are settled by types alone, and lower to nothing. */
+/** Shapes, storage keys and singletons are settled by types alone, and lower to nothing. */
 export function isStatic(graph: Graph, node: NodeId): boolean {
   const { kind } = graph.type(node);
-  return kind === "shape" || kind === "string";
+  return kind === "shape" || kind === "string" || graph.op(node) === singleton;
 }

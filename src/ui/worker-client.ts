@@ -104,6 +104,10 @@ export function zipMoose(id: number, request: MooseRequest): Promise<Uint8Array<
   return active.api.session.zipMoose(id, request);
 }
 
+export function mlirText(id: number, withData: boolean): Promise<string> {
+  return active.api.session.mlirText(id, withData);
+}
+
 /** Ask for it anew each time, as the worker may have been replaced. */
 export function views(): Remote<Views> {
   return active.api.views;

@@ -1,6 +1,6 @@
 import type { Cost } from "#analyse/cost.ts";
 import { NETWORKS, type Network, predictTime, type Timing } from "#analyse/timing.ts";
-import { type Driver, drive, type Task } from "#ir/task.ts";
+import { type Driver, drive, type Task, wait } from "#ir/task.ts";
 import type { Selection } from "#layout/selection.ts";
 import type { Evaluation } from "#pipeline/evaluation.ts";
 
@@ -13,6 +13,7 @@ import { type HelpEntry, membersOf } from "./help.ts";
 import { contentsOf, type HostContents } from "./hosts.ts";
 import { inboxOf, type Knowledge, knowledgeOf, type Received } from "./knowledge.ts";
 import { Listing, type ListingOutline, type ListingRow, type PassChoice } from "./listing.ts";
+import type { MlirOutline, MlirRow } from "./mlir-listing.ts";
 import { describeTiming, type Prediction } from "./prediction.ts";
 import { Reader, type ValueReference } from "./reader.ts";
 import { type Shares, sharesOf } from "./shares.ts";
@@ -172,6 +173,24 @@ export class Insight {
   ): Promise<ListingRow[]> {
     return this.ask("text", "listing rows", id, function* (dossier) {
       return yield* (yield* Listing.of(dossier, choice)).rows(stretch, attention);
+    });
+  }
+
+  /** Without a host, every host's part. */
+  mlirOutline(id: EvaluationId, host: string | undefined, selection: Selection | null): Promise<MlirOutline> {
+    return this.ask("text", "mlir outline", id, function* (dossier) {
+      return yield* (yield* wait(import("./mlir-listing.ts"))).mlirOutline(dossier, host, selection);
+    });
+  }
+
+  mlirRows(
+    id: EvaluationId,
+    host: string | undefined,
+    selection: Selection | null,
+    stretch: Stretch,
+  ): Promise<MlirRow[]> {
+    return this.ask("text", "mlir rows", id, function* (dossier) {
+      return yield* (yield* wait(import("./mlir-listing.ts"))).mlirRows(dossier, host, selection, stretch);
     });
   }
 

@@ -1,7 +1,9 @@
 import type { Span } from "#ir/diagnostic.ts";
-import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
+import { type Graph, isPausePoint, type NodeId, type Signature } from "#ir/graph.ts";
+import { printKernel } from "#ir/loops/print.ts";
 import { formatAttributes } from "#ir/op.ts";
 import { send } from "#ir/ops/messages.ts";
+import { isConcrete } from "#ir/shape.ts";
 import type { Step } from "#ir/step.ts";
 import type { Task } from "#ir/task.ts";
 import { formatType } from "#ir/type.ts";
@@ -14,6 +16,7 @@ import { SECRECIES, SECRET } from "#layout/secrecy.ts";
 import type { OpsSelection, Selection } from "#layout/selection.ts";
 import { messagesOf } from "#layout/traffic.ts";
 import { counted, formatBytes, formatRounds, nodeLabel, shorten } from "#layout/words.ts";
+import { wholeKernel } from "#runtime/whole-kernel.ts";
 import type { Study } from "./study.ts";
 
 /** The selection in words. */
@@ -25,6 +28,8 @@ export interface Details {
   readonly type?: string;
   readonly explanation: string;
   readonly facts: readonly Fact[];
+  /** Of an op or a kernel that the program defines. */
+  readonly loops?: string;
 }
 
 export interface Reference {
@@ -42,6 +47,7 @@ type Wording = Omit<Details, "span">;
 
 const MAX_REFERENCES = 6;
 const MAX_ATTRIBUTES_LENGTH = 80;
+const MAX_LOOPS_LENGTH = 20_000;
 const LIST = new Intl.ListFormat("en-GB");
 
 /** `undefined` if the selection means nothing in this evaluation. */
@@ -83,12 +89,19 @@ function spanAround(spans: readonly Span[]): Span {
   );
 }
 
-function nodeWording(graph: Graph, node: NodeId): Pick<Details, "title" | "type" | "explanation"> {
+function nodeWording(graph: Graph, node: NodeId): Pick<Details, "title" | "type" | "explanation" | "loops"> {
   return {
     title: nodeLabel(graph, node).title,
     type: formatType(graph.type(node)),
     explanation: graph.op(node).doc,
+    loops: loopsOf(graph.signature(node)),
   };
+}
+
+function loopsOf(call: Signature): string | undefined {
+  const hasSizes = call.operandTypes.every((type) => type.kind !== "tensor" || isConcrete(type.shape));
+  if (!("body" in call.attributes && hasSizes)) return undefined;
+  return shorten(printKernel(wholeKernel(call).kernel), MAX_LOOPS_LENGTH);
 }
 
 function trailOf({ subject }: Chart, origin: NodeId, steps: readonly Step[]): Reference[] {

@@ -5,7 +5,7 @@ import { fillRun, fillWith } from "../loops/structured.ts";
 import { defineOp } from "../op.ts";
 import type { Shape } from "../shape.ts";
 import type { Constant } from "../tensor.ts";
-import { tensorType } from "../type.ts";
+import { tensorType, unitType } from "../type.ts";
 import { targetShape, tensorAt } from "./typing.ts";
 
 /** A fixed-point constant keeps its float64 values, and names its `dtype`. The views show its `name`. */
@@ -21,6 +21,13 @@ export const string = defineOp<{ value: string }>({
   doc: "A piece of text, such as the key of a stored value.",
   inputs: [],
   infer: (_, { value }) => ({ kind: "string", text: value }),
+});
+
+export const singleton = defineOp<{ name: "None" | "Ellipsis" }>({
+  name: "singleton",
+  doc: "Python's None or Ellipsis. It is part of the program, so no host holds it.",
+  inputs: [],
+  infer: () => unitType,
 });
 
 export const fill = defineOp<{ value: bigint; dtype: DType; shape?: Shape }>({

@@ -40,7 +40,7 @@ function compiledOf(call: Call, at: Span): CompiledKernel {
     ports: [...inputs, output],
     result: { kind: "array", memory: result, format: output.format, shape: output.shape },
     conditions: [],
-    argumentShapes: inputs.map(({ shape }) => formatShape(shape)),
+    signature: `${inputs.map(({ shape }) => formatShape(shape)).join(", ")} → ${formatShape(output.shape)}`,
     resultShape: formatShape(output.shape),
     target: {},
     pragmas: [],

@@ -43,6 +43,7 @@ import type { Functions } from "#python/native.ts";
 import { currentRun, currentSpan, perRun } from "#python/run.ts";
 import { PySlice, typeName, type Value } from "#python/values.ts";
 import { apply } from "./calls.ts";
+import { codeConstant } from "./constants.ts";
 import { asDType } from "./dtypes.ts";
 import { alikeOperands, asExpression, castTo, Expression, literal, record } from "./expression.ts";
 import { rangeOf } from "./indexing.ts";
@@ -116,6 +117,8 @@ function checkedAxis(x: Expression, axis: number, upmostIndex: Value): number {
 
 function makeConstant(placement: MoosePlacement, value: Value, dtype: Value, vtype: Value): Expression {
   if (stringOf(value) !== undefined) return keyOperand(value, placement);
+  const coded = codeConstant(value, placement);
+  if (coded) return coded;
   const declared = declaredType(dtype, vtype);
   if (declared?.name === "ShapeType") return shapeOperand(value, placement);
   const wanted = declared?.dtype;

@@ -4,6 +4,7 @@ import { expandDims } from "#ir/ops/rearrange.ts";
 import { asIndex, asPosition, isIndex } from "#python/convert.ts";
 import { type PyException, pyError, typeError } from "#python/errors.ts";
 import { Ellipsis, PySlice, PyTuple, typeName, type Value } from "#python/values.ts";
+import { decodeIndex } from "./constants.ts";
 import { Expression, record } from "./expression.ts";
 import { type MoosePlacement, placementFor } from "./placements.ts";
 import { UNKNOWN_SHAPE } from "./session.ts";
@@ -71,7 +72,8 @@ function indexTensor(x: Expression, items: readonly Value[], placement: MoosePla
 /** NumPy's basic indexing. One length of a shape is a plain int. */
 export function index(x: Expression, key: Value): Value {
   if (x.valueType.kind !== "shape") {
-    return indexTensor(x, withoutEllipsis(x, key instanceof PyTuple ? key.items : [key]), placementFor());
+    const parts = (key instanceof PyTuple ? key.items : [key]).map(decodeIndex);
+    return indexTensor(x, withoutEllipsis(x, parts), placementFor());
   }
   if (key instanceof PySlice) return record(slice, { ranges: [rangeOf(key)] }, [x], placementFor());
   const { dims } = x.valueType;

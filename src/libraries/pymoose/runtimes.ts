@@ -14,6 +14,7 @@ import { currentSpan } from "#python/run.ts";
 import { PyObject, type PyType, pair, typeName, type Value } from "#python/values.ts";
 import { bind } from "./bind.ts";
 import { AbstractComputation, defaults, trace } from "./computation.ts";
+import { speltOutputs } from "./constants.ts";
 import { submit } from "./fixes.ts";
 import { MoosePlacement } from "./placements.ts";
 import { dataFiles, snapshot } from "./supply.ts";
@@ -74,6 +75,7 @@ function collect(
     if (key?.kind === "string") runtime.store(graph.placement(node).name, [[key.text as string, tensor]]);
     else outputs.set(graph.match(node, output)?.tag ?? null, toArray(tensor));
   }
+  for (const [node, value] of speltOutputs(graph)) outputs.set(graph.match(node, output)?.tag ?? null, value);
   return outputs;
 }
 

@@ -64,6 +64,7 @@ function Description({ details }: { readonly details: Details }): ReactNode {
           </div>
         ))}
       </dl>
+      {details.loops && <pre className="details-loops">{details.loops}</pre>}
     </>
   );
 }

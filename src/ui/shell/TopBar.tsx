@@ -21,11 +21,11 @@ import { attachFiles, chooseFiles, openExample, openFiles, openNew } from "../do
 import { attempt } from "../notices.ts";
 import { isInLibrary, useLibrary } from "../storage/library.ts";
 import { toggleTheme, useTheme } from "../theme-store.ts";
+import { ComputationItems } from "./ComputationItems.tsx";
 import { IconButton } from "./IconButton.tsx";
 import { KeysDialog } from "./KeysDialog.tsx";
 import { LibraryDialog } from "./LibraryDialog.tsx";
 import { Menu, MenuItem } from "./Menu.tsx";
-import { MooseItems } from "./MooseItems.tsx";
 import { Popover } from "./Popover.tsx";
 import { SharePanel } from "./SharePanel.tsx";
 
@@ -81,7 +81,7 @@ export function TopBar(): ReactNode {
           detail=".ipynb, without outputs"
           onChoose={() => downloadNotebook("ipynb")}
         />
-        <MooseItems />
+        <ComputationItems />
       </Menu>
       <p className="disclaimer">A simulation: every host runs in this tab.</p>
       <SaveState onClick={() => setDialog("library")} />

@@ -1,5 +1,6 @@
 // Each expression is evaluated on traced values, and on the arrays themselves.
 import { expect, test } from "vitest";
+import { constant } from "#ir/ops/sources.ts";
 import { runPlaced } from "#libraries/kernels/placed/testing/run.ts";
 
 const ARRAYS = "x, w, t = rng.normal(size=(3, 4)), rng.normal(size=4), rng.normal(size=(2, 4, 2))";
@@ -44,4 +45,26 @@ test.each([
   const { error } = await runPlaced(`on(rep, lambda x: ${call}, np.ones(2))`);
   expect(error.message).toContain(message);
   expect(error.text).toBe(call);
+});
+
+test("Python's constants are coded into the graph, and equal arrays are one constant", async () => {
+  const { stdout, evaluations, error } = await runPlaced(`
+@pm.computation
+def c(x: Floats(alice)):
+    with mirror:
+        none, dots, one = map(pm.constant, (None, ..., 1))
+        results = {repr(value): pm.constant(value) for value in (True, 2, 2.5, b"ab", "text")}
+    with alice:
+        return {**results, "part": x[one, none, dots] + np.arange(5.0) * x[0] + np.arange(5.0), "none": none, "dots": pm.identity(dots)}
+print(*(f"{tag}: {value}" for tag, value in sorted(c(np.ones((2, 5))).items())), sep="; ")`);
+  expect(error).toBeUndefined();
+  expect(stdout).toBe(
+    "'text': text; 2: 2; 2.5: 2.5; True: True; b'ab': [97 98]; dots: Ellipsis; none: None; part: [[1. 3. 5. 7. 9.]]\n",
+  );
+  const { physical } = evaluations[0].compiled;
+  const types = Array.from(
+    { length: physical.size },
+    (_, node) => physical.match(node, constant)?.value.shape,
+  );
+  expect(types.filter((shape) => shape?.[0] === 5)).toHaveLength(1);
 });

@@ -11,8 +11,11 @@ import { IconButton } from "#ui/shell/IconButton.tsx";
 import { insight } from "#ui/worker-client.ts";
 import { hostStyle, LineNumber, Switch, Waiting } from "../parts.tsx";
 import { type ListHandle, VirtualList } from "../VirtualList.tsx";
+import { MlirText } from "./MlirText.tsx";
 
 const ROW_HEIGHT = 20;
+/** It follows the passes in their switch. */
+const MLIR = "MLIR";
 const SIGNS = { same: "", moved: "↕", added: "+", removed: "−" };
 
 const useText = create(() => ({ showsDiff: true }));
@@ -51,15 +54,28 @@ export function TextTab({ evaluation }: TabProps): ReactNode {
       );
   }
 
+  const names = [...outline.passes, MLIR];
+  const passes = (
+    <Switch
+      label="Pass"
+      options={names.map((name) => [name, name])}
+      value={names.find((name) => name === pass) ?? outline.pass}
+      onChange={(pass) => useView.setState({ pass })}
+    />
+  );
+  if (pass === MLIR) {
+    return (
+      <div className="pass-text">
+        <div className="graph-toolbar">{passes}</div>
+        <MlirText evaluation={evaluation} rowHeight={ROW_HEIGHT} />
+      </div>
+    );
+  }
+
   return (
     <div className="pass-text">
       <div className="graph-toolbar">
-        <Switch
-          label="Pass"
-          options={outline.passes.map((name) => [name, name])}
-          value={outline.passes.find((name) => name === pass) ?? outline.pass}
-          onChange={(pass) => useView.setState({ pass })}
-        />
+        {passes}
         <div className="insight-end">
           <button
             type="button"
