@@ -21,8 +21,6 @@ export type IntegerOpcode =
   | "add"
   | "sub"
   | "mul"
-  /** `a * b + c` in one DSP. Only with the habit `fusesMultiplyAdd`. */
-  | "muladd"
   /** These two truncate. A zero divisor gives zero. */
   | "div"
   | "rem"
@@ -61,7 +59,7 @@ export type Opcode =
 
 export interface Operation {
   /** Unique in the design. An operation's operands have smaller ones. */
-  readonly id: number;
+  id: number;
   opcode: Opcode;
   operands: Operation[];
   width: number;
@@ -73,7 +71,8 @@ export interface Operation {
   /** How many of its lowest bits are always zero. */
   readonly zeros: number;
   readonly value?: bigint | number;
-  readonly detail?: string;
+  /** Also how a vendor would build it: `fused` into a DSP, part of a `ternary` adder, or in a `burst`. */
+  detail?: string;
   readonly variable?: Variable;
   readonly register?: Register;
   readonly bank?: Bank;
@@ -179,7 +178,7 @@ export interface Block {
 export interface Loop {
   readonly kind: "loop";
   /** Outermost first. There are several if a nest was flattened. */
-  readonly sources: readonly (ForLoop | WhileLoop)[];
+  readonly sources: readonly SourceLoop[];
   readonly body: Region[];
   readonly test: Operation;
   /** Iterations of this loop, after unrolling. With run-time bounds it is the mean in the call. */
@@ -190,6 +189,8 @@ export interface Loop {
   readonly unroll: number;
   readonly pipeline?: Pipeline;
 }
+
+export type SourceLoop = ForLoop | WhileLoop;
 
 export interface Pipeline {
   readonly target: number;

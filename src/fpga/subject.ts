@@ -1,7 +1,11 @@
 // What is to be estimated.
 import type { Span } from "#ir/diagnostic.ts";
+import { substituteDim } from "#ir/dim.ts";
+import type { KernelRecord, Port } from "#ir/loops/compiled.ts";
 import type { Kernel, Memory, Variable } from "#ir/loops/kernel.ts";
 import type { Pragma } from "#ir/loops/pragmas.ts";
+import { elementCount } from "#ir/shape.ts";
+import { elementAt } from "#ir/tensor.ts";
 
 export interface Subject {
   /** Its checks are dropped. */
@@ -25,4 +29,23 @@ export interface ArrayParameter {
   /** A `port` unless it says otherwise. A `result` is a returned number; the other two are inside the design. */
   readonly role?: "port" | "result" | "state" | "table";
   readonly contents?: ArrayLike<bigint | number>;
+}
+
+function arrayOf({ parameter, role, shape, isWritten }: Port, record: KernelRecord): ArrayParameter {
+  const lengths = shape.map((dim) => Number(substituteDim(dim, record.bindings)) || 0);
+  if (role !== "global")
+    return { shape: lengths, role: role === "result" && shape.length === 0 ? "result" : "port" };
+  const tensor = record.contents.get(parameter as Memory);
+  const contents =
+    tensor && Array.from({ length: elementCount(tensor.shape) }, (_, index) => elementAt(tensor, index));
+  return { shape: lengths, role: isWritten ? "state" : "table", contents };
+}
+
+/** A kernel as its first call had it. */
+export function subjectOf(record: KernelRecord): Subject {
+  const { kernel, ports, pragmas, ownPragmas, dialect, at } = record.compiled;
+  const arrays = new Map<Memory, ArrayParameter>();
+  for (const port of ports)
+    if (port.parameter.kind === "memory") arrays.set(port.parameter, arrayOf(port, record));
+  return { kernel, arrays, scalars: record.scalars, pragmas, ownPragmas, usesBuses: dialect === "pylog", at };
 }

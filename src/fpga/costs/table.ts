@@ -1,5 +1,6 @@
 // What the one scheduler needs to know of a tool: its habits, and what each piece of hardware costs.
-import type { Bank, Operation } from "../design.ts";
+import type { Task } from "#ir/task.ts";
+import type { Bank, Block, Design, Operation, Register, Unit } from "../design.ts";
 import type { Area } from "../devices.ts";
 
 export interface Cost {
@@ -40,6 +41,8 @@ export interface Habits {
   readonly fusesMultiplyAdd: boolean;
   /** It copies a memory of its own to give a pipeline more read ports. */
   readonly copiesMemories: boolean;
+  /** Whether accesses on the two sides of an `if` may take one port in one cycle. */
+  readonly branchesSharePorts?: boolean;
   /** Local arrays of at most this many elements become registers. */
   readonly splitsUpTo: number;
   /** Whether an argument that is split into single elements is wires. If not, each is a memory of one word. */
@@ -71,6 +74,8 @@ export interface Control {
   readonly stages: readonly number[];
   /** Whether it is a pipeline that `pipelineCall` made a module of. */
   readonly isCalled: boolean;
+  /** How many registers its pipelines carry from one iteration to the next. */
+  readonly carried: number;
 }
 
 export interface MemoryCost extends Cost {
@@ -91,10 +96,17 @@ export interface CostTable {
   /** Of a bank inside the design, once its ports are known. */
   memory(bank: Bank): MemoryCost;
   /** That the state steers: before a register, a shared unit or a memory port with several sources. */
-  multiplexer(inputs: number, width: number): Area;
+  multiplexer(inputs: number, width: number, before: "register" | "unit" | "port"): Area;
   /** A register, or with a `length` above 1 a line of them in a pipeline. */
   registers(width: number, length: number): Area;
   control(control: Control): Area;
+  /**
+   * What only the finished design shows, to add to all of the above: for an operation its logic and its holds,
+   * for a block its states, and for the others their flip-flops and whatever steers into them.
+   */
+  countCells?(
+    design: Design,
+  ): Task<ReadonlyMap<Operation | Block | Register | Unit | Bank, { lut: number; ff: number }>>;
   /** Only with the habit `hasBuses`. `s_axilite` gets the width of each value that it holds. */
   readonly buses?: {
     master(width: number): Cost;

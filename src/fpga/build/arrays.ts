@@ -1,0 +1,168 @@
+// Decides how each array is kept and reached: partitions, memory types, interfaces and their adapters.
+import type { Memory, Variable } from "#ir/loops/kernel.ts";
+import type { Adapter, Cut, Storage } from "../design.ts";
+import { NotHardware } from "../refusal.ts";
+import { lengthOf, runOf } from "../storage.ts";
+import type { ArrayParameter } from "../subject.ts";
+import type { Directives, Of } from "./directives.ts";
+import type { Prepared } from "./prepare.ts";
+import { least, most, type Width, widthOf } from "./ranges.ts";
+import { kindOf } from "./values.ts";
+
+/** PyLog deals its arrays over this many bundles. */
+const DEFAULT_BUNDLES = 4;
+const MAX_PARTS = 4096;
+const STREAM_MODES = ["ap_fifo", "axis"];
+const PLAIN_MODES = [
+  "ap_memory",
+  "bram",
+  "ap_none",
+  "ap_vld",
+  "ap_ovld",
+  "ap_stable",
+  "ap_ctrl_hs",
+  "ap_ctrl_none",
+];
+
+type Declared = Omit<ArrayParameter, "role"> & { readonly role?: Storage["role"] | "result" };
+
+function declaredArrays({ subject: { kernel, arrays } }: Prepared): Map<Memory, Declared> {
+  const declared = new Map<Memory, Declared>(arrays);
+  for (const { memory, length, contents } of kernel.arrays) {
+    const lengths = memory.array?.shape.map(Number) ?? [];
+    const shape = lengths.reduce((product, each) => product * each, 1) === length ? lengths : [length];
+    declared.set(memory, {
+      shape,
+      role: contents ? "table" : "local",
+      contents: contents?.map(({ value }) => value),
+    });
+  }
+  return declared;
+}
+
+function cutsOf(
+  shape: readonly number[],
+  partitions: readonly Of<"array_partition" | "array_reshape">[],
+): Cut[] {
+  return (shape.length > 0 ? shape : [1]).map((given, axis) => {
+    const length = Math.max(1, given);
+    const last = partitions.findLast(({ dim }) => dim === 0 || dim === axis + 1);
+    const parts = last ? Math.min(length, last.type === "complete" ? length : (last.factor ?? 1)) : 1;
+    const isCyclic = last?.type !== "block";
+    return { length, isCyclic, parts: isCyclic ? parts : Math.ceil(length / Math.ceil(length / parts)) };
+  });
+}
+
+function neededWidth(contents: ArrayLike<bigint | number>): Width {
+  const values = Array.from(contents, BigInt);
+  return widthOf({ low: values.reduce(least, 0n), high: values.reduce(most, 0n) });
+}
+
+export class Arrays {
+  readonly storages = new Map<Memory, Storage>();
+  private readonly interfaces: Of<"interface">[];
+  private dealt = 0;
+
+  constructor(
+    private readonly prepared: Prepared,
+    private readonly directives: Directives,
+  ) {
+    this.interfaces = directives.anywhere("interface");
+    const { habits, predicts } = prepared.target.costs;
+    for (const pragma of this.interfaces) {
+      const isBus =
+        pragma.mode === "m_axi" || pragma.mode === "s_axilite" || STREAM_MODES.includes(pragma.mode);
+      if (isBus && !habits.hasBuses)
+        directives.ignore(pragma, `for ${predicts} every array is a plain memory port`);
+      else if (!isBus && !PLAIN_MODES.includes(pragma.mode))
+        directives.ignore(pragma, `it has no model of ${pragma.mode}`);
+    }
+    for (const [memory, declared] of declaredArrays(prepared))
+      this.storages.set(memory, this.keep(memory, declared));
+  }
+
+  adapters(): Adapter[] {
+    const { subject, target } = this.prepared;
+    const { buses, habits } = target.costs;
+    if (!buses || !habits.hasBuses) return [];
+    const masters = new Map<string, number>();
+    const held: number[] = [];
+    for (const parameter of subject.kernel.parameters) {
+      const storage = parameter.kind === "memory" ? this.storages.get(parameter) : undefined;
+      const { width } = kindOf(parameter.type);
+      if (storage?.bundle) masters.set(storage.bundle, Math.max(width, masters.get(storage.bundle) ?? 0));
+      const isScalar = !storage || (storage.role === "port" && storage.banks.length === 0);
+      if (this.isOnSlave(parameter) && (storage?.bundle || isScalar))
+        held.push(isScalar ? width : buses.addressBits);
+    }
+    const adapters = Array.from(
+      masters,
+      ([name, width]): Adapter => ({ kind: "m_axi", name, ...buses.master(width) }),
+    );
+    if (held.length > 0 || this.isOnSlave("return"))
+      adapters.push({ kind: "s_axilite", name: "control", ...buses.slave(held) });
+    return adapters;
+  }
+
+  private modesOf(port: Memory | Variable | "return"): Of<"interface">[] {
+    return this.interfaces.filter((pragma) => pragma.port === port);
+  }
+
+  private isOnSlave(port: Memory | Variable | "return"): boolean {
+    const modes = this.modesOf(port).map(({ mode }) => mode);
+    const isDefault = this.prepared.subject.usesBuses === true && modes.every((mode) => mode === "m_axi");
+    return isDefault || modes.includes("s_axilite");
+  }
+
+  /** How an argument is reached. One on `s_axilite` alone is a memory of one port inside that adapter. */
+  private reach(memory: Memory): Pick<Storage, "bundle" | "type"> & { isInside?: boolean } {
+    const { subject, target } = this.prepared;
+    if (!target.costs.habits.hasBuses) return {};
+    const modes = this.modesOf(memory);
+    const master = modes.find(({ mode }) => mode === "m_axi");
+    if (master) return { bundle: master.bundle ?? "gmem" };
+    if (modes.some(({ mode }) => STREAM_MODES.includes(mode))) return { type: "fifo" };
+    if (modes.some(({ mode }) => mode === "s_axilite")) return { type: "ram_1p", isInside: true };
+    return modes.length === 0 && subject.usesBuses ? { bundle: `data${this.dealt++ % DEFAULT_BUNDLES}` } : {};
+  }
+
+  private keep(memory: Memory, { shape, role: given = "port", contents }: Declared): Storage {
+    const { habits } = this.prepared.target.costs;
+    const { bundle, type, isInside } =
+      given === "port" ? this.reach(memory) : ({} as ReturnType<Arrays["reach"]>);
+    const role = isInside ? "state" : given === "result" ? "port" : given;
+    const partitions = this.directives
+      .anywhere("array_partition")
+      .filter((pragma) => pragma.memory === memory);
+    if (bundle)
+      for (const pragma of partitions.splice(0))
+        this.directives.ignore(
+          pragma,
+          `\`${memory.name}\` is behind an m_axi bus: copy it into a local array first`,
+        );
+    const cuts = cutsOf(shape, partitions);
+    const binding = this.directives.anywhere("bind_storage").findLast((pragma) => pragma.memory === memory);
+    const isNarrowed = role === "table" && contents && habits.narrowsTables && memory.type.kind !== "float";
+    const { width, signed } = isNarrowed ? neededWidth(contents) : kindOf(memory.type);
+    const storage: Storage = {
+      ...{ memory, role, width, signed, cuts, contents, bundle, banks: [], registers: new Map() },
+      ...{ type: type ?? binding?.type, impl: binding?.impl },
+    };
+
+    const count = cuts.reduce((product, { parts }) => product * parts, 1);
+    if (count > MAX_PARTS)
+      throw new NotHardware(`\`${memory.name}\` would be in ${count} parts, and the most is ${MAX_PARTS}.`);
+    const depth = cuts.reduce((product, cut) => product * runOf(cut), 1);
+    const isSmall = role !== "port" && !binding && !isInside && lengthOf(storage) <= habits.splitsUpTo;
+    const isSplit = isSmall || (depth === 1 && !bundle && (role !== "port" || habits.hasScalarPorts));
+    for (let index = 0; index < count && !isSplit; index++)
+      storage.banks.push({
+        name: count > 1 ? `${memory.name}_${index}` : memory.name,
+        storage,
+        index,
+        depth,
+        ports: [],
+      });
+    return storage;
+  }
+}

@@ -1,0 +1,131 @@
+// The loop IR's expressions as operations.
+import { float32 } from "#ir/dtype.ts";
+import * as e from "#ir/loops/expressions.ts";
+import {
+  type BinaryOperator,
+  type Element,
+  type Expression,
+  isSigned,
+  type Memory,
+  type Scalar,
+} from "#ir/loops/kernel.ts";
+import { denseLayout } from "#ir/loops/layout.ts";
+import type { Operation, Storage } from "../design.ts";
+import { addressBits } from "../storage.ts";
+import { Accesses, type Place } from "./accesses.ts";
+import { floorQuotient, modulo, multiply, quotient, remainder } from "./arithmetic.ts";
+import { Circuit, type Kind } from "./circuit.ts";
+import { Indices } from "./linear.ts";
+import { BIT } from "./ranges.ts";
+import { Slots } from "./slots.ts";
+
+type Computed = Extract<Expression, { operands: unknown }>;
+
+const DIVISIONS = { div: quotient, rem: remainder, floorDiv: floorQuotient, mod: modulo };
+const FLOAT_OPCODES = { add: "fadd", sub: "fsub", mul: "fmul", div: "fdiv" } as const;
+
+export function kindOf(type: Scalar): Kind {
+  return { width: "bits" in type ? type.bits : 0, signed: isSigned(type), isFloat: type.kind === "float" };
+}
+
+function isOneOf<Table extends object>(table: Table, key: string): key is keyof Table & string {
+  return key in table;
+}
+
+/** The IR calls mathematics in double precision only, but hardware for a float32 is single. */
+function singleCall(x: Computed): Computed | undefined {
+  const [call] = x.operands;
+  if (x.kind !== "convert" || x.type !== float32 || call.kind !== "call") return undefined;
+  const operands = call.operands.map((operand) =>
+    operand.kind === "convert" ? operand.operands[0] : operand,
+  );
+  return operands.every(({ type }) => type === float32) ? { ...call, type: float32, operands } : undefined;
+}
+
+export class Values {
+  readonly circuit = new Circuit();
+  readonly slots = new Slots(this.circuit);
+  readonly indices: Indices;
+  readonly accesses: Accesses;
+
+  constructor(
+    private readonly storages: ReadonlyMap<Memory, Storage>,
+    private readonly shiftAddDigits: number,
+  ) {
+    this.indices = new Indices(this.circuit, shiftAddDigits);
+    this.accesses = new Accesses(this.circuit, this.indices, this.slots);
+  }
+
+  of(x: Expression): Operation {
+    if (x.kind === "literal") return this.circuit.literal(kindOf(x.type), x.value);
+    if (x.kind === "variable") return this.slots.get(this.slots.variable(x));
+    if (x.kind === "load") return this.accesses.load(this.place(x));
+    const computed = singleCall(x) ?? x;
+    const operands = computed.operands.map((operand) => this.of(operand));
+    if (computed.kind === "select") return this.circuit.select(operands[0], operands[1], operands[2]);
+    const isFloat = computed.type.kind === "float" || operands[0].isFloat;
+    return isFloat ? this.float(computed, operands) : this.integer(computed, operands);
+  }
+
+  place(element: Element): Place {
+    const { view, indices } = element;
+    const storage = this.storages.get(view.memory) as Storage;
+    const position = this.indices.of(this.of(e.position(element)));
+    if (storage.banks.length < 2 || indices.length !== storage.cuts.length) return { storage, position };
+    const { strides } = denseLayout(storage.cuts.map(({ length }) => length));
+    const isWhole = [view.offset, ...view.strides].every(
+      (x, at) => x.kind === "literal" && Number(x.value) === (at === 0 ? 0 : strides[at - 1]),
+    );
+    const isInside = isWhole && indices.length > 1;
+    return {
+      storage,
+      position,
+      indices: isInside ? indices.map((x) => this.indices.of(this.of(x))) : undefined,
+    };
+  }
+
+  private integer(x: Computed, [a, b]: Operation[]): Operation {
+    const c = this.circuit;
+    const type = kindOf(x.type);
+    switch (x.kind) {
+      case "binary":
+        return this.binary(x.operator, a, b, type);
+      case "shift": {
+        const amount = c.wrap(b, { width: addressBits({ depth: type.width }), signed: false });
+        return c.integer(x.operator, [a, amount], type);
+      }
+      case "compare":
+        if (x.operator === "gt" || x.operator === "ge")
+          return c.integer(x.operator === "gt" ? "lt" : "le", [b, a]);
+        return c.integer(x.operator, [a, b]);
+      case "unary":
+        if (x.operator === "neg") return c.integer("sub", [c.constant(0), a], type);
+        return x.type.kind === "bool" ? c.not(a) : c.integer("xor", [a, c.constant(-1)], type);
+      default:
+        return x.type.kind === "bool" ? c.integer("ne", [a, c.constant(0)]) : c.wrap(a, type);
+    }
+  }
+
+  private binary(operator: BinaryOperator, a: Operation, b: Operation, type: Kind): Operation {
+    const c = this.circuit;
+    if (isOneOf(DIVISIONS, operator)) return c.wrap(DIVISIONS[operator](c, a, b), type);
+    return operator === "mul"
+      ? multiply(c, a, b, this.shiftAddDigits, type)
+      : c.integer(operator, [a, b], type);
+  }
+
+  private float({ kind, operator, type }: Computed, operands: Operation[]): Operation {
+    const c = this.circuit;
+    const [a] = operands;
+    const result = kindOf(type);
+    if (kind === "compare") return c.pure("fcmp", operands, BIT, { detail: operator });
+    if (operator === "cast") {
+      if (type.kind === "bool") return c.pure("fcmp", [a, c.literal(a, 0)], BIT, { detail: "ne" });
+      if (a.value !== undefined && result.isFloat) return c.literal(result, a.value);
+      return c.pure("fconvert", operands, result);
+    }
+    if (isOneOf(FLOAT_OPCODES, operator)) return c.pure(FLOAT_OPCODES[operator], operands, result);
+    const isWiring = operator === "bitcast" || operator === "neg" || operator === "abs";
+    return c.pure(isWiring ? "fbits" : "fcall", operands, result, { detail: operator });
+  }
+}

@@ -1,0 +1,97 @@
+// Area, cycles and the reasons for them.
+import type { Diagnostic, Span } from "#ir/diagnostic.ts";
+import type { Task } from "#ir/task.ts";
+import { areaTree } from "./area.ts";
+import { prepare } from "./build/prepare.ts";
+import { labelOf } from "./build/source.ts";
+import type { Design } from "./design.ts";
+import { type Area, RESOURCES } from "./devices.ts";
+import { PragmaWriter, type Sources } from "./edits.ts";
+import type { Estimate, LoopEstimate, Part } from "./estimate-types.ts";
+import { explainLoops } from "./explain.ts";
+import { fixesFor } from "./fixes.ts";
+import { loopsOf } from "./regions.ts";
+import type { Subject } from "./subject.ts";
+import { synthesiseWith } from "./synthesise.ts";
+import type { Target } from "./target.ts";
+import { callCycles, callInterval } from "./timing.ts";
+
+const RESOURCE_NAMES = { lut: "LUTs", ff: "flip-flops", dsp: "DSPs", bram18k: "BRAM18s", uram: "URAMs" };
+
+function guessedParts(part: Part): string[] {
+  if (!part.isGuess) return [];
+  return part.children.length === 0
+    ? [part.label.replace(/ × \d+$/, "")]
+    : part.children.flatMap(guessedParts);
+}
+
+function guessesOf({ body, target, units }: Design, tree: Part): string[] {
+  const parts = [
+    ...guessedParts(tree),
+    ...units.filter(({ core }) => core.isGuess).map(({ core }) => core.name),
+  ];
+  const loops = loopsOf(body).flatMap(({ tripsFrom, sources }) => {
+    const label = `\`${labelOf(sources[0])}\``;
+    if (tripsFrom === "most") return `${label} is counted as if it never stopped early.`;
+    return tripsFrom === "guess"
+      ? `The trips of ${label} depend on data, and are counted as one. LOOP_TRIPCOUNT can give them.`
+      : [];
+  });
+  const unmeasured = parts.map((label) => `No measurement backs the figures for ${label} here.`);
+  return [...new Set([...loops, ...unmeasured, ...target.costs.caveats])];
+}
+
+function overflows(used: Area, { device: { capacity, part } }: Target, at?: Span): Diagnostic[] {
+  const short = RESOURCES.filter((resource) => capacity && used[resource] > capacity[resource]);
+  if (!at || !capacity || short.length === 0) return [];
+  const needs = short.map(
+    (resource) =>
+      `${used[resource].toLocaleString("en")} ${RESOURCE_NAMES[resource]} of ${capacity[resource].toLocaleString("en")}`,
+  );
+  return [
+    {
+      severity: "warning",
+      code: "does-not-fit",
+      message: `This does not fit the ${part}: it needs ${needs.join(", ")}.`,
+      at,
+    },
+  ];
+}
+
+/** With `sources`, loops come with fixes. */
+export function* estimateWithDesign(
+  subject: Subject,
+  target: Target,
+  sources?: Sources,
+): Task<{ estimate: Estimate; design: Design }> {
+  const prepared = prepare(subject, target);
+  const synthesis = yield* synthesiseWith(prepared, []);
+  const { design, warnings } = synthesis;
+  const cycles = callCycles(design);
+  const tree = yield* areaTree(design, subject.at);
+  const writer = sources && new PragmaWriter(subject, sources);
+  const loops: LoopEstimate[] = [];
+  for (const { loop, estimate: own } of explainLoops(prepared.body, synthesis)) {
+    const isOwn = writer && loop && own.form !== "flattened";
+    loops.push({ ...own, fixes: isOwn ? yield* fixesFor(loop, cycles, prepared, writer) : [] });
+  }
+  const { board, freq, device, costs } = target;
+  return {
+    ...{
+      name: design.name,
+      part: device.part,
+      board,
+      freq,
+      predicts: costs.predicts,
+      meaning: costs.meaning,
+    },
+    ...{ area: tree.area, capacity: device.capacity, cycles, interval: callInterval(design), loops, tree },
+    guesses: guessesOf(design, tree),
+    warnings: [...warnings, ...overflows(tree.area, target, subject.at)],
+  };
+  return { estimate, design };
+}
+
+export function* estimate(subject: Subject, target: Target, sources?: Sources): Task<Estimate> {
+  return (yield* estimateWithDesign(subject, target, sources)).estimate;
+}

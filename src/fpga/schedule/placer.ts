@@ -1,0 +1,141 @@
+// Places a block's operations in cycles: list scheduling with chaining, modulo II in a pipeline.
+import type { Access } from "../build/accesses.ts";
+import type { Block, Operation } from "../design.ts";
+import { inputsOf, readyAt } from "../regions.ts";
+import type { Order } from "./dependence.ts";
+import { type Pool, Reservations } from "./resources.ts";
+
+export interface Problem {
+  readonly block: Block;
+  readonly orders: readonly Order[];
+  readonly pools: ReadonlyMap<Operation, Pool>;
+  /** The nanoseconds of a cycle that logic may use. */
+  readonly budget: number;
+  readonly test?: Operation;
+  readonly sharing?: ReadonlyMap<Operation, Access>;
+}
+
+/** How often operations are pushed later for the sake of carried dependences before an II is given up. */
+const ROUNDS = 12;
+const TOLERANCE = 1e-6;
+
+interface Node {
+  readonly operation: Operation;
+  readonly inputs: Node[];
+  readonly users: Node[];
+  /** Orders within an iteration that end here, and all that start here. */
+  readonly after: Order[];
+  readonly before: Order[];
+  earliest: number;
+  /** The nanoseconds into its first cycle at which it starts, and into its last at which it is done. */
+  start: number;
+  end: number;
+  /** What it waited for. */
+  cause?: Operation;
+}
+
+export class Placer {
+  reservations!: Reservations;
+  private readonly nodes = new Map<Operation, Node>();
+  private readonly carried: readonly Order[];
+
+  constructor(private readonly problem: Problem) {
+    for (const operation of problem.block.operations) {
+      const inputs = inputsOf(operation).flatMap((input) => this.nodes.get(input) ?? []);
+      const node = { operation, inputs, users: [], after: [], before: [], earliest: 0, start: 0, end: 0 };
+      for (const input of inputs) input.users.push(node);
+      this.nodes.set(operation, node);
+    }
+    for (const order of problem.orders) {
+      this.node(order.from).before.push(order);
+      if (order.distance === 0) this.node(order.to).after.push(order);
+    }
+    this.carried = problem.orders.filter(({ distance }) => distance > 0);
+  }
+
+  /** What stood in the way, if it fails. With an infinite II, iterations do not overlap and it cannot. */
+  place(ii: number): Order | "exit" | undefined {
+    for (const node of this.nodes.values()) node.earliest = 0;
+    const { test } = this.problem;
+    for (let round = 1; ; round++) {
+      this.pass(ii);
+      let [worst, worstLag]: [Order | undefined, number] = [undefined, 0];
+      for (const order of this.carried) {
+        const due = order.from.cycle + order.gap - order.distance * ii;
+        if (due <= order.to.cycle) continue;
+        const node = this.node(order.to);
+        node.earliest = Math.max(node.earliest, due);
+        if (due - order.to.cycle > worstLag) [worst, worstLag] = [order, due - order.to.cycle];
+      }
+      if (!worst) return test && readyAt(test) >= ii ? "exit" : undefined;
+      if (round === ROUNDS) return worst;
+    }
+  }
+
+  /** The chain of waiting that ends at an operation, back to `origin` at most. */
+  chain(end: Operation, origin: Operation): Operation[] {
+    const chain = [end];
+    for (let cause = this.node(end).cause; cause && chain.at(-1) !== origin; cause = this.node(cause).cause)
+      chain.push(cause);
+    return chain.reverse();
+  }
+
+  /** Moves loads and reads as late as they can go, so that what they give need not be kept in registers. */
+  sink(ii: number): void {
+    const { budget } = this.problem;
+    for (const node of [...this.nodes.values()].reverse()) {
+      const { operation, users, before, inputs } = node;
+      const { core, opcode } = operation;
+      const taken = inputs.reduce((bits, input) => bits + input.operation.width, 0);
+      const isWorthIt =
+        opcode === "load" || taken < operation.width || (core.name === "wire" && taken === operation.width);
+      if (!isWorthIt || users.length === 0 || operation === this.problem.test) continue;
+      const delay = core.latency > 0 ? core.delayOut : core.delayIn;
+      let latest = Number.POSITIVE_INFINITY;
+      for (const user of users) {
+        const mayChain =
+          delay <= user.start + TOLERANCE ||
+          (user.users.length === 0 && delay + user.operation.core.delayIn <= budget);
+        latest = Math.min(latest, user.operation.cycle - core.latency - Number(!mayChain));
+      }
+      for (const { to, gap, distance } of before)
+        latest = Math.min(latest, to.cycle + (distance && distance * ii) - gap);
+      for (let cycle = latest; cycle > operation.cycle && cycle > latest - Math.min(ii, ROUNDS); cycle--) {
+        if (!this.reservations.move(operation, cycle)) continue;
+        operation.cycle = cycle;
+        node.start = 0;
+      }
+    }
+  }
+
+  private node(operation: Operation): Node {
+    return this.nodes.get(operation) as Node;
+  }
+
+  private pass(ii: number): void {
+    const { pools, budget, sharing } = this.problem;
+    this.reservations = new Reservations(pools, ii, sharing);
+    for (const node of this.nodes.values()) {
+      const { operation } = node;
+      const { latency, delayIn, delayOut } = operation.core;
+      let [cycle, start] = [node.earliest, 0];
+      node.cause = undefined;
+      for (const { from, gap } of node.after) {
+        if (from.cycle + gap <= cycle) continue;
+        cycle = from.cycle + gap;
+        node.cause = from;
+      }
+      for (const input of node.inputs) {
+        const ready = readyAt(input.operation);
+        if (ready < cycle || (ready === cycle && input.end < start)) continue;
+        cycle = ready;
+        start = input.end;
+        node.cause = input.operation;
+      }
+      const wanted = start > 0 && delayIn > 0 && start + delayIn > budget + TOLERANCE ? cycle + 1 : cycle;
+      operation.cycle = this.reservations.reserve(operation, wanted);
+      node.start = operation.cycle === cycle ? start : 0;
+      node.end = latency > 0 ? delayOut : node.start + delayIn;
+    }
+  }
+}

@@ -1,0 +1,118 @@
+// The memory ports and shared units that the operations of a block compete for.
+import { type Access, areExclusive } from "../build/accesses.ts";
+import { channelOf } from "../build/bursts.ts";
+import type { Habits } from "../costs/table.ts";
+import type { Bank, Block, Operation } from "../design.ts";
+import { portLimit } from "../storage.ts";
+
+/** Operations that draw on the same ports, or the same kind of unit. */
+export interface Pool {
+  readonly operations: Operation[];
+  /** How many ports there are. A pool of units has as many as it needs. */
+  ports?: number;
+  /** The cycles for which each operation keeps one. */
+  readonly interval: number;
+}
+
+/** The most ports that Vitis makes by copying a memory. */
+const COPIED_PORTS = 17;
+
+function portsOf({ storage }: Bank, operations: readonly Operation[], mayCopy: boolean): number {
+  if (storage.bundle) return 1;
+  const isFree = mayCopy && storage.role !== "port" && (storage.type ?? "ram_1wnr") === "ram_1wnr";
+  const stores = operations.filter(({ opcode }) => opcode === "store").length;
+  return isFree && stores <= 1 ? COPIED_PORTS : portLimit(storage);
+}
+
+export function poolsOf(block: Block, habits: Habits, isPipelined: boolean): Map<Operation, Pool> {
+  const byKey = new Map<Bank | string, Pool>();
+  const pools = new Map<Operation, Pool>();
+  for (const operation of block.operations) {
+    const { bank, core, opcode } = operation;
+    if (opcode === "burst" || (!bank && core.interval === undefined)) continue;
+    const key = channelOf(operation) ?? bank ?? core.name;
+    const pool = byKey.get(key) ?? { operations: [], interval: bank ? 1 : (core.interval as number) };
+    pool.operations.push(operation);
+    byKey.set(key, pool);
+    pools.set(operation, pool);
+  }
+  for (const pool of byKey.values()) {
+    const { bank } = pool.operations[0];
+    if (bank) pool.ports = portsOf(bank, pool.operations, habits.copiesMemories && isPipelined);
+  }
+  return pools;
+}
+
+/** The least II at which a pool can serve all its operations. */
+export function leastInterval({ operations, ports, interval }: Pool): number {
+  return ports ? Math.ceil(operations.length / ports) : interval;
+}
+
+/** Who has which port or unit in which cycle: modulo II in a pipeline. */
+export class Reservations {
+  /** Which of its pool's ports or units each operation has. */
+  readonly seats = new Map<Operation, number>();
+  private readonly taken = new Map<Pool, Map<number, Operation>[]>();
+
+  constructor(
+    private readonly pools: ReadonlyMap<Operation, Pool>,
+    private readonly ii: number,
+    /** Given if accesses that never both happen may share a port. */
+    private readonly records?: ReadonlyMap<Operation, Access>,
+  ) {}
+
+  /** Reserves the first cycle from `earliest` on that it can have. */
+  reserve(operation: Operation, earliest: number): number {
+    const pool = this.pools.get(operation);
+    if (!pool) return earliest;
+    for (let cycle = earliest; cycle < earliest + this.ii; cycle++)
+      if (this.take(operation, pool, cycle)) return cycle;
+    // Slow units can leave gaps that are too short to use.
+    this.take(operation, pool, earliest, Number.POSITIVE_INFINITY);
+    return earliest;
+  }
+
+  /** Moves it to a later cycle, if that needs no further port or unit. */
+  move(operation: Operation, cycle: number): boolean {
+    const pool = this.pools.get(operation);
+    if (!pool) return true;
+    const seats = this.taken.get(pool) as Map<number, Operation>[];
+    const seat = seats[this.seats.get(operation) as number];
+    const slot = operation.cycle % this.ii;
+    if (pool.interval > 1 || seat.get(slot) !== operation || this.records?.get(operation)?.sides.length)
+      return false;
+    seat.delete(slot);
+    if (this.take(operation, pool, cycle, seats.length)) return true;
+    seat.set(slot, operation);
+    return false;
+  }
+
+  private limit({ operations, ports, interval }: Pool): number {
+    if (!Number.isFinite(this.ii)) return ports ?? Number.POSITIVE_INFINITY;
+    const needed = Math.ceil(operations.length / Math.floor(this.ii / interval));
+    return ports ? Math.min(ports, Math.max(2, needed)) : needed;
+  }
+
+  private take(operation: Operation, pool: Pool, cycle: number, limit = this.limit(pool)): boolean {
+    const seats = this.taken.get(pool) ?? [];
+    this.taken.set(pool, seats);
+    for (let index = 0; index < limit; index++) {
+      seats[index] ??= new Map();
+      const seat = seats[index];
+      let isFree = true;
+      for (let step = 0; step < pool.interval && isFree; step++) isFree = !seat.has((cycle + step) % this.ii);
+      if (isFree)
+        for (let step = 0; step < pool.interval; step++) seat.set((cycle + step) % this.ii, operation);
+      if (isFree || this.canShare(operation, seat.get(cycle % this.ii), cycle)) {
+        this.seats.set(operation, index);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private canShare(operation: Operation, other: Operation | undefined, cycle: number): boolean {
+    const [x, y] = [this.records?.get(operation), other && this.records?.get(other)];
+    return x !== undefined && y !== undefined && other?.cycle === cycle && areExclusive(x, y);
+  }
+}
