@@ -76,7 +76,7 @@ export function* estimateWithDesign(
     loops.push({ ...own, fixes: isOwn ? yield* fixesFor(loop, cycles, prepared, writer) : [] });
   }
   const { board, freq, device, costs } = target;
-  return {
+  const estimate: Estimate = {
     ...{
       name: design.name,
       part: device.part,
