@@ -79,10 +79,10 @@ async function timeUnfolding(page: Page): Promise<number> {
   const folded = (name: RegExp): Locator => page.getByRole("treeitem", { name, expanded: false }).first();
   const times: number[] = [];
   for (const name of [/^iterations/, /^iterations/, /^iterations/, /^mul/]) {
+    await settle(page);
     await page.evaluate(watchGraph, [GRAPH, "click"] as const);
     await folded(name).locator(".fold").dispatchEvent("click");
     times.push(await page.evaluate<number>("drawn"));
-    await settle(page);
   }
   return Math.max(...times);
 }
@@ -114,6 +114,8 @@ async function timeDrawing(page: Page, url: string, notebook: Notebook): Promise
   await page.evaluate(watchGraph, [GRAPH, "totals"] as const);
   const ms = await page.evaluate<number>("drawn");
   await page.locator(".run-status:not([data-phase=running])").waitFor({ timeout: PATIENCE_MS });
+  // The editor loads after the first graph, and is not what is measured next.
+  await page.locator(".monaco-editor").first().waitFor();
   return ms;
 }
 

@@ -8,6 +8,8 @@ export type Selection = SourceSelection | OpsSelection | NodeSelection;
 interface SourceSelection {
   readonly kind: "source";
   readonly at: Span;
+  /** Whether it was picked in a view, and not by moving the cursor. */
+  readonly isPicked?: boolean;
 }
 
 /** The logical ops from `first` up to but not including `end`, or a part of what they are lowered to. */

@@ -73,7 +73,7 @@ export class Painter {
     const opening = view.camera ?? openingCamera(scene, viewport);
     const isRefolded = before !== scene && before?.chart === scene.chart;
     const shift = isRefolded
-      ? yield* shiftBetween(before, scene, view.selection, reachOf(opening, viewport))
+      ? yield* shiftBetween(before, staging, view.selection, reachOf(opening, viewport))
       : 0;
     // An edit or a folding may have left nothing where the camera is.
     const lowest = Math.max(0, scene.height - viewport.height / opening.zoom / 4);
@@ -160,12 +160,19 @@ function* locate(scene: Scene, selection: Selection): Task<Item | undefined> {
 }
 
 /** How far a change of folding has moved the selection or, if that is out of view, the first thing in view. */
-function* shiftBetween(before: Scene, after: Scene, selection: Selection | null, view: Reach): Task<number> {
+function* shiftBetween(
+  before: Scene,
+  after: Staging,
+  selection: Selection | null,
+  view: Reach,
+): Task<number> {
   const selected = selection ? yield* locate(before, selection) : undefined;
   const isHeld = selection && selected && isWithin(selected, view);
   const from = isHeld ? selected : view.top > 0 && neighbour(before, { x: 0, y: view.top }, "down");
   if (!from) return 0;
-  const to = yield* locate(after, isHeld ? selection : pickOf(before, from).selection);
+  const to = isHeld
+    ? topmost(after.emphasis.selected)
+    : yield* locate(after.scene, pickOf(before, from).selection);
   return to ? pointOf(to).y - pointOf(from).y : 0;
 }
 

@@ -53,7 +53,9 @@ export class Views {
     });
   }
 
-  details(id: EvaluationId, selection: Selection): Promise<Details | undefined> {
+  async details(id: EvaluationId, selection: Selection): Promise<Details | undefined> {
+    // The same click usually asks for a picture, which should not wait for this.
+    await this.driver.pause?.();
     return this.inTurn(id, (study) => detailsOf(study, selection));
   }
 

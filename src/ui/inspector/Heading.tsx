@@ -1,22 +1,21 @@
 import { Eye } from "lucide-react";
 import type { ReactNode } from "react";
+import type { EvaluationSummary, KernelSummary } from "#engine/results.ts";
 import { useRun } from "#ui/run-store.ts";
 import { formatBytes, formatCount, plural } from "./format.ts";
-import type { TabProps } from "./tabs.ts";
-import { choose, useView } from "./view-store.ts";
+import type { KernelProps, TabProps } from "./tabs.ts";
+import { choose, chooseKernel, useView } from "./view-store.ts";
 
 /** Which computation is shown, what it costs in all, and through whose eyes it is seen. */
 export function Heading({ evaluation }: TabProps): ReactNode {
   const isStale = useRun((run) => run.stale);
   return (
     <div className="inspector-heading">
-      <Choice evaluation={evaluation} />
+      <Choice shown={evaluation} />
       <Totals evaluation={evaluation} />
       <div className="inspector-aside">
         {isStale ? (
-          <span className="inspector-stale" title="The text has changed since this was computed.">
-            Out of date
-          </span>
+          <Stale />
         ) : (
           <span
             className="inspector-simulated"
@@ -31,12 +30,35 @@ export function Heading({ evaluation }: TabProps): ReactNode {
   );
 }
 
-function Choice({ evaluation }: TabProps): ReactNode {
-  const evaluations = useRun((run) => run.evaluations);
-  if (evaluations.length === 1) return <h2 className="inspector-name">{evaluation.name}</h2>;
+export function KernelHeading({ kernel }: KernelProps): ReactNode {
+  const isStale = useRun((run) => run.stale);
+  return (
+    <div className="inspector-heading">
+      <Choice shown={kernel} />
+      <code className="inspector-signature clipped" title={kernel.signature}>
+        {kernel.types.join(", ")}
+      </code>
+      <div className="inspector-aside">{isStale && <Stale />}</div>
+    </div>
+  );
+}
+
+function Stale(): ReactNode {
+  return (
+    <span className="inspector-stale" title="The text has changed since this was computed.">
+      Out of date
+    </span>
+  );
+}
+
+/** The computations, and then the kernels. */
+function Choice({ shown }: { readonly shown: EvaluationSummary | KernelSummary }): ReactNode {
+  const [evaluations, kernels] = [useRun((run) => run.evaluations), useRun((run) => run.kernels)];
+  const all = [...evaluations, ...kernels];
+  if (all.length === 1) return <h2 className="inspector-name">{shown.name}</h2>;
 
   const runs = new Map<string, number>();
-  const options = evaluations.map(({ id, name }, position) => {
+  const options = all.map(({ id, name }, position) => {
     const run = (runs.get(name) ?? 0) + 1;
     runs.set(name, run);
     return (
@@ -45,14 +67,17 @@ function Choice({ evaluation }: TabProps): ReactNode {
       </option>
     );
   });
+  const show = (position: number): void =>
+    position < evaluations.length ? choose(position) : chooseKernel(position - evaluations.length);
   return (
     <select
       className="field inspector-name"
-      aria-label="Computation"
-      value={evaluations.indexOf(evaluation)}
-      onChange={({ target }) => choose(Number(target.value))}
+      aria-label={kernels.length > 0 ? "Computation or kernel" : "Computation"}
+      value={all.indexOf(shown)}
+      onChange={({ target }) => show(Number(target.value))}
     >
-      {options}
+      {options.slice(0, evaluations.length)}
+      {kernels.length > 0 && <optgroup label="Kernels">{options.slice(evaluations.length)}</optgroup>}
     </select>
   );
 }

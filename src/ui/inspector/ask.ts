@@ -1,11 +1,15 @@
 import { type DependencyList, useEffect, useState } from "react";
 import type { EvaluationId } from "#engine/results.ts";
 import { messageOf, notify } from "#ui/notices.ts";
-import { shownEvaluation } from "./view-store.ts";
+import { shownEvaluation, shownKernel } from "./view-store.ts";
 
 /** A question about an evaluation fails once another has replaced it. Any other failure is worth telling. */
 export function reportUnlessReplaced(id: EvaluationId, error: unknown): void {
-  if (shownEvaluation()?.id !== id || (error instanceof Error && error.name === "AbortError")) return;
+  if (
+    (shownKernel() ?? shownEvaluation())?.id !== id ||
+    (error instanceof Error && error.name === "AbortError")
+  )
+    return;
   notify({ topic: "inspector", tone: "error", message: `This view failed: ${messageOf(error)}` });
 }
 

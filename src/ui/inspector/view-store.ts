@@ -1,19 +1,30 @@
 import * as v from "valibot";
 import { create } from "zustand";
 import type { Network } from "#analyse/timing.ts";
-import type { EvaluationSummary } from "#engine/results.ts";
+import type { HardwareSettings } from "#engine/hardware/settings.ts";
+import type { EvaluationSummary, KernelSummary } from "#engine/results.ts";
 import type { Span } from "#ir/diagnostic.ts";
 import type { Camera } from "#layout/camera.ts";
 import type { Folding } from "#layout/folding.ts";
 import type { Measure } from "#layout/heat.ts";
 import type { Selection } from "#layout/selection.ts";
 import type { Level } from "#layout/subject.ts";
+import type { RunState } from "#ui/run-state.ts";
 import { useRun } from "#ui/run-store.ts";
+
+export interface FpgaView extends HardwareSettings {
+  readonly host?: string;
+  /** Whether predicted times count the hosts' cycles. */
+  readonly isCounted?: boolean;
+}
 
 /** What the right side shows, as far as a link keeps it. */
 export interface ViewSnapshot {
   /** A position in the run's evaluations; `null` follows the last. */
   readonly chosen: number | null;
+  /** A position in its kernels, to show in place of a computation. With `null`, one shows only if there is no computation. */
+  readonly kernel: number | null;
+  readonly fpga: FpgaView;
   readonly tab: string;
   readonly selection: Selection | null;
   /** The host through whose eyes the views are seen. */
@@ -37,10 +48,14 @@ export interface ViewState extends ViewSnapshot {
   readonly span: Span | null;
 }
 
+export const PARALLELISMS = [1, 2, 4, 8, 16, 32, 64, 128, 256];
+
 const FOLDED: Folding = { depth: "ops", overrides: {} };
 
 const OPENING: ViewSnapshot = {
   chosen: null,
+  kernel: null,
+  fpga: {},
   tab: "Physical",
   selection: null,
   viewer: null,
@@ -68,11 +83,19 @@ export function choose(chosen: number): void {
   const { selection } = useView.getState();
   useView.setState({
     chosen,
+    kernel: null,
     cameras: OPENING.cameras,
     step: null,
     selection: selection?.kind === "source" ? selection : null,
     span: null,
   });
+}
+
+export function chooseKernel(kernel: number): void {
+  useView.setState(({ selection }) => ({
+    kernel,
+    selection: selection?.kind === "source" ? selection : null,
+  }));
 }
 
 export function setFolding(level: Level, change: (folding: Folding) => Folding): void {
@@ -101,6 +124,20 @@ export function useEvaluation(): EvaluationSummary | undefined {
   return useRun(({ evaluations }) => chosenOf(evaluations, chosen));
 }
 
+function kernelOf({ kernels, evaluations }: RunState, chosen: number | null): KernelSummary | undefined {
+  return kernels[chosen ?? -1] ?? (evaluations.length === 0 ? kernels.at(-1) : undefined);
+}
+
+/** The kernel that is shown in place of a computation, if any is. */
+export function shownKernel(): KernelSummary | undefined {
+  return kernelOf(useRun.getState(), useView.getState().kernel);
+}
+
+export function useKernel(): KernelSummary | undefined {
+  const chosen = useView((view) => view.kernel);
+  return useRun((run) => kernelOf(run, chosen));
+}
+
 export function viewSnapshot(): ViewSnapshot {
   const { span: _, ...snapshot } = useView.getState();
   return snapshot;
@@ -117,6 +154,17 @@ const camera = v.nullable(
 );
 const snapshotSchema = v.object({
   chosen: v.nullable(index),
+  kernel: v.nullish(index, null),
+  fpga: v.nullish(
+    v.object({
+      board: v.optional(v.string()),
+      tool: v.optional(v.string()),
+      parallelism: v.optional(v.picklist(PARALLELISMS)),
+      host: v.optional(v.string()),
+      isCounted: v.optional(v.boolean()),
+    }),
+    {},
+  ),
   tab: v.string(),
   selection: v.nullable(
     v.variant("kind", [
