@@ -1,0 +1,108 @@
+// The gates of each operation that takes no cycle.
+import type { Operation } from "../design.ts";
+import { type Bit, type Gates, ONE, ZERO } from "./yosys-gates.ts";
+
+/** A number, lowest bit first. */
+export interface Word {
+  readonly bits: readonly Bit[];
+  readonly signed: boolean;
+}
+
+/** `count` bits of its two's complement, from bit `from`. There are zeros below bit 0. */
+export function slice({ bits, signed }: Word, count: number, from = 0): Bit[] {
+  const above = signed ? bits[bits.length - 1] : ZERO;
+  return Array.from({ length: count }, (_, at) => (from + at < 0 ? ZERO : (bits[from + at] ?? above)));
+}
+
+function unknowns(bits: readonly Bit[]): Bit[] {
+  return [...new Set(bits)].filter((bit) => bit > ONE);
+}
+
+/** A carry chain. Each bit takes the xor of its operands from a LUT, and one of them as it is. */
+function sum<Owner>(gates: Gates<Owner>, x: readonly Bit[], y: readonly Bit[]): Bit[] {
+  let carry: Bit | undefined;
+  return x.map((bit, at) => {
+    if (carry === undefined && y[at] === ZERO) return bit;
+    carry = gates.opaque([gates.logic("xor", bit, y[at]), bit, carry ?? ZERO]);
+    return carry;
+  });
+}
+
+function comparison<Owner>(gates: Gates<Owner>, { opcode }: Operation, operands: readonly Word[]): Bit {
+  const width = Math.max(...operands.map(({ bits }) => bits.length));
+  const inputs = unknowns(operands.flatMap((operand) => slice(operand, width)));
+  const isOrder = opcode === "lt" || opcode === "le";
+  if (opcode === "lt" && operands[1].bits.every((bit) => bit === ZERO))
+    return slice(operands[0], 1, width)[0];
+  // An order takes two LUTs for every six inputs, which feed a carry chain.
+  return gates.opaque(
+    inputs,
+    isOrder && inputs.length > 6 ? 2 * Math.ceil(inputs.length / 6) : Math.ceil((inputs.length - 1) / 5),
+  );
+}
+
+function shift<Owner>(
+  gates: Gates<Owner>,
+  { opcode, width }: Operation,
+  [x, amount]: readonly Word[],
+): Bit[] {
+  const wide = opcode === "shl" ? width : Math.max(width, x.bits.length);
+  const shifted = amount.bits.reduce(
+    (bits: Bit[], condition, level) => {
+      if (condition === ZERO) return bits;
+      const moved = slice({ bits, signed: x.signed }, wide, (opcode === "shl" ? -1 : 1) * 2 ** level);
+      return bits.map((bit, at) => gates.mux(condition, moved[at], bit));
+    },
+    slice(x, wide),
+  );
+  return shifted.slice(0, width);
+}
+
+function choose<Owner>(gates: Gates<Owner>, index: Word, choices: readonly Bit[][]): Bit[] {
+  if (choices.length === 1) return choices[0];
+  const level = Math.ceil(Math.log2(choices.length)) - 1;
+  const [low, high] = [choices.slice(0, 2 ** level), choices.slice(2 ** level)].map((half) =>
+    choose(gates, index, half),
+  );
+  const [condition] = slice(index, 1, level);
+  return low.map((bit, at) => gates.mux(condition, high[at], bit));
+}
+
+export function logicOf<Owner>(gates: Gates<Owner>, operation: Operation, operands: readonly Word[]): Bit[] {
+  const { opcode, width } = operation;
+  const fitted = operands.map((operand) => slice(operand, width));
+  const [x, y] = fitted;
+  switch (opcode) {
+    case "resize":
+    case "fbits":
+      return x;
+    case "join":
+      return fitted.reduce((all, part) => all.map((bit, at) => gates.logic("or", bit, part[at])));
+    case "and":
+    case "or":
+    case "xor":
+      return x.map((bit, at) => gates.logic(opcode, bit, y[at]));
+    case "add":
+      return x[0] === ZERO ? sum(gates, y, x) : sum(gates, x, y);
+    case "sub":
+      return sum(gates, x, y);
+    case "shl":
+    case "shr":
+      return shift(gates, operation, operands);
+    case "eq":
+    case "ne":
+    case "lt":
+    case "le":
+      return slice({ bits: [comparison(gates, operation, operands)], signed: false }, width);
+    case "select":
+      return choose(gates, operands[0], [fitted[2], y]);
+    case "mux":
+      return choose(gates, operands[0], fitted.slice(1));
+    default: {
+      // A small product: about a LUT for each partial product that reaches a bit.
+      const inputs = unknowns(fitted.flat());
+      const rows = Math.min(...fitted.map((factor) => unknowns(factor).length));
+      return x.map((_, at) => gates.opaque(inputs, Math.min(at + 1, rows)));
+    }
+  }
+}
