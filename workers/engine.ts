@@ -17,7 +17,9 @@ function pause(): Promise<void> {
 }
 
 let report: (batch: Batch) => void;
-const session = new Session(new Engine(), pause, (batch) => report(batch));
+const engine = new Engine();
+const session = new Session(engine, pause, (batch) => report(batch));
+const insight = new Insight((id) => session.evaluation(id), { pause });
 
 const api = {
   /** Batches go to a port of their own, as they need no answer. */
@@ -26,7 +28,12 @@ const api = {
   },
   session: proxy(session),
   views: proxy(new Views((id) => session.evaluation(id), { pause })),
-  insight: proxy(new Insight((id) => session.evaluation(id), { pause })),
+  insight: proxy(insight),
+  /** The estimator and the exporters load with the first question to them. */
+  async hardware() {
+    const { Hardware } = await import("#engine/hardware/hardware.ts");
+    return proxy(new Hardware(insight, (id) => session.kernel(id), engine.runtime));
+  },
 };
 
 export type EngineWorker = typeof api;

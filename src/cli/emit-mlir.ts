@@ -3,10 +3,10 @@ import { kernelToMlir } from "#formats/mlir/kernel.ts";
 import { DiagnosticError } from "#ir/diagnostic.ts";
 import { drive } from "#ir/task.ts";
 import { exportMlir, type MlirRequest } from "#pipeline/mlir-export.ts";
-import { formatDiagnostic, printable } from "./diagnostics.ts";
+import { chooseExport } from "./choose.ts";
+import { formatDiagnostic } from "./diagnostics.ts";
 import type { Execution } from "./execute.ts";
 import { writeInto } from "./folders.ts";
-import { UsageError } from "./usage.ts";
 
 interface MlirOptions extends MlirRequest {
   readonly name?: string;
@@ -16,17 +16,12 @@ interface MlirOptions extends MlirRequest {
 /** By file name. The first is what is printed. */
 async function exported(
   file: string,
-  { engine, evaluations, kernels }: Execution,
+  execution: Execution,
   options: MlirOptions,
 ): Promise<[string, string][]> {
+  const { engine } = execution;
   const { host, withData, out } = options;
-  const all = [...evaluations, ...(host === undefined ? kernels : [])].sort((x, y) => x.id - y.id);
-  const chosen = all.findLast(({ name }) => name === (options.name ?? name));
-  if (!chosen) {
-    const what = `${file} has no ${host === undefined ? "computation or kernel" : "computation"}`;
-    const names = [...new Set(all.map(({ name }) => name))].join(", ");
-    throw new UsageError(printable(names ? `${what} "${options.name}". It has ${names}.` : `${what}.`));
-  }
+  const chosen = chooseExport(file, execution, options);
   const { id, name, at } = chosen;
   if (!("hosts" in chosen)) {
     try {
@@ -36,8 +31,6 @@ async function exported(
       throw new DiagnosticError({ severity: "error", code: "not-exportable", message: error.message, at });
     }
   }
-  if (host !== undefined && !chosen.hosts.includes(host))
-    throw new UsageError(printable(`${name} has no host "${host}". It has ${chosen.hosts.join(", ")}.`));
   const files: [string, string][] = [];
   for (const part of host === undefined && out !== undefined ? [host, ...chosen.hosts] : [host]) {
     const text = await drive(exportMlir(engine.evaluation(id), { host: part, withData }));

@@ -10,7 +10,7 @@ import { UsageError } from "./usage.ts";
 const WRITERS = { dot: toDot, svg: toSvg };
 
 interface EmitOptions extends ProgramOptions {
-  readonly to: keyof typeof WRITERS | "moose" | "moose-physical" | "mlir";
+  readonly to: keyof typeof WRITERS | "moose" | "moose-physical" | "mlir" | "hls" | "verilog";
   readonly withData?: boolean;
   readonly level: "logical" | "physical";
   readonly name?: string;
@@ -21,7 +21,10 @@ export async function emit(file: string, args: string[], options: EmitOptions): 
   const execution = await execute(file, args, options, {});
   const { status, evaluations, engine } = execution;
   if (status !== 0) return;
-  if (options.to === "mlir") return (await import("./emit-mlir.ts")).emitMlir(file, execution, options);
+  const { to } = options;
+  if (to === "mlir") return (await import("./emit-mlir.ts")).emitMlir(file, execution, options);
+  if (to === "hls" || to === "verilog")
+    return (await import("./emit-hardware.ts")).emitHardware(file, execution, { ...options, to });
   const chosen = evaluations.findLast(({ name }) => name === (options.name ?? name));
   if (!chosen) {
     const names = [...new Set(evaluations.map(({ name }) => name))].join(", ");
@@ -33,7 +36,6 @@ export async function emit(file: string, args: string[], options: EmitOptions): 
       ),
     );
   }
-  const { to } = options;
   if (to === "moose" || to === "moose-physical") {
     const { emitMoose } = await import("./emit-moose.ts");
     return emitMoose(engine.evaluation(chosen.id), execution, { ...options, to });

@@ -20,6 +20,10 @@ const port = numberWhere(
 );
 const latency = numberWhere((value) => Number.isFinite(value) && value >= 0, "a number, 0 or more");
 const bandwidth = numberWhere((value) => value > 0, "a number above 0");
+const parallelism = numberWhere(
+  (value) => Number.isInteger(Math.log2(value)) && value >= 1 && value <= 256,
+  "a power of two from 1 to 256",
+);
 
 const program = new Command("placemat").description(description).version(version).exitOverride();
 
@@ -57,17 +61,24 @@ running("report", "run a program quietly and print what its computations cost")
   .option("--no-run", "cost each computation from shapes alone")
   .option("--latency <ms>", "the time that a message takes to cross a link", latency)
   .option("--bandwidth <mbit>", "the megabits that a link carries in a second", bandwidth)
+  .option(
+    "--fpga-tool <tool>",
+    'what FPGA estimates predict: "vitis-hls 2024.2", "vivado-hls 2019.1" or "yosys"',
+  )
+  .option("--board <name>", "the board for FPGA estimates, such as ultra96")
+  .option("--parallelism <lanes>", "the lanes of each host's busiest engine", parallelism)
   .action(async (file, args, options) => (await import("./report.ts")).report(file, args, options));
 
-running("emit", "print the graph of the last computation")
+running("emit", "print the last computation or kernel in another format")
   .addOption(
     new Option("--to <format>", "the format")
-      .choices(["moose", "moose-physical", "mlir", "dot", "svg"])
+      .choices(["moose", "moose-physical", "mlir", "hls", "verilog", "dot", "svg"])
       .makeOptionMandatory(),
   )
   .addOption(new Option("--level <level>", "which graph").choices(["logical", "physical"]).default("logical"))
-  .option("--name <name>", "the computation, if not the last")
+  .option("--name <name>", "the computation or kernel, if not the last")
   .option("--host <name>", "only this host's part of a computation")
+  .option("--board <name>", "the board that HLS C++ or Verilog is for, such as ultra96")
   .option("--out <dir>", "also write its companions into this folder")
   .option("--with-data", "write the arguments and stored values of its call into the export")
   .action(async (file, args, options) => (await import("./emit.ts")).emit(file, args, options));

@@ -5,12 +5,14 @@ import type { EvaluationSummary, KernelSummary } from "#engine/results.ts";
 import { formatMeasure } from "#layout/heat.ts";
 import { counted, shorten } from "#layout/words.ts";
 import { printable } from "./diagnostics.ts";
+import type { HostFindings } from "./report-hosts.ts";
 
 /** One computation. It has no sheet and no predictions if it has no physical graph. */
 export interface Findings {
   readonly summary: EvaluationSummary;
   readonly sheet?: CostSheet;
   readonly predictions: readonly Prediction[];
+  readonly boards?: readonly HostFindings[];
 }
 
 const MAX_LABEL_LENGTH = 48;
@@ -78,10 +80,35 @@ function overview({ summary, predictions }: Findings, { total, onlineRounds }: C
   return align(rows, 2);
 }
 
+function formatBoards({ boards = [], predictions }: Findings): string[] {
+  const busy = boards.filter(({ estimate }) => estimate.engines.length > 0);
+  if (busy.length === 0) return [];
+  const { target, parallelism } = busy[0].estimate;
+  const rows = busy.flatMap(({ estimate: { plan }, verdicts }) => [
+    [plan.host, verdicts[0].fit],
+    ...verdicts.map(({ waitsOn, detail }, position) => {
+      const { preset } = predictions[position];
+      return [
+        "",
+        `On ${preset ? `a ${preset}` : "this network"} it would wait on ${waitsOn === "network" ? "the network" : waitsOn}: ${detail}.`,
+      ];
+    }),
+  ]);
+  return [
+    "",
+    `On FPGAs (${counted(parallelism, "lane")} at ${target.freq} MHz; predicts ${target.costs.predicts})`,
+    ...align(rows, 2),
+  ];
+}
+
 export function formatFindings(findings: Findings, placeOf: (line: Line) => string): string {
   const { summary, sheet } = findings;
   const body = sheet
-    ? [...overview(findings, sheet), ...sheet.tables.flatMap((table) => formatTable(table, placeOf))]
+    ? [
+        ...overview(findings, sheet),
+        ...sheet.tables.flatMap((table) => formatTable(table, placeOf)),
+        ...formatBoards(findings),
+      ]
     : [
         `${GAP}${counted(summary.logicalOps, "logical op")}. What they cost depends on the shapes of the inputs:`,
         `${GAP}run the computation, or give each argument a shape, as in pm.Argument(..., shape=(100, "n")).`,

@@ -1,4 +1,5 @@
 import { NETWORKS, type Network } from "#analyse/timing.ts";
+import type { HardwareSettings } from "#engine/hardware/settings.ts";
 import { type CostTable, costSheet } from "#engine/insight/cost-sheet.ts";
 import { Dossier } from "#engine/insight/dossier.ts";
 import type { Line } from "#engine/insight/lines.ts";
@@ -7,9 +8,11 @@ import type { EvaluationSummary, KernelSummary } from "#engine/results.ts";
 import { drive, type Task } from "#ir/task.ts";
 import type { Namer } from "./diagnostics.ts";
 import { execute, type ProgramOptions } from "./execute.ts";
+import { checkedSettings, type HardwareOptions } from "./hardware-options.ts";
+import { examineHosts, hostEntry } from "./report-hosts.ts";
 import { type Findings, formatFindings, formatKernel } from "./report-text.ts";
 
-interface ReportOptions extends ProgramOptions, Partial<Network> {
+interface ReportOptions extends ProgramOptions, HardwareOptions, Partial<Network> {
   readonly json?: boolean;
   readonly run: boolean;
 }
@@ -24,13 +27,19 @@ function* examine(
   summary: EvaluationSummary,
   dossier: Dossier,
   networks: readonly Network[],
+  settings: HardwareSettings,
 ): Task<Findings> {
   const { cost, outcome } = dossier.evaluation;
   const predictions: Prediction[] = [];
   if (!cost) return { summary, predictions };
   if (outcome?.errors) dossier.errors = yield* outcome.errors();
   for (const network of networks) predictions.push(yield* predict(dossier.priced, cost, network));
-  return { summary, sheet: yield* costSheet(dossier), predictions };
+  return {
+    summary,
+    sheet: yield* costSheet(dossier),
+    predictions,
+    boards: yield* examineHosts(dossier, settings, networks),
+  };
 }
 
 function tableEntry({ rows }: CostTable, name: Namer): object[] {
@@ -44,7 +53,7 @@ function tableEntry({ rows }: CostTable, name: Namer): object[] {
 }
 
 /** What is not known is null, as NaN also is in JSON. */
-function computationEntry({ summary, sheet, predictions }: Findings, name: Namer): object {
+function computationEntry({ summary, sheet, predictions, boards }: Findings, name: Namer): object {
   const { logicalOps, physicalOps, cost, maxError, ms, hosts } = summary;
   return {
     name: summary.name,
@@ -59,7 +68,15 @@ function computationEntry({ summary, sheet, predictions }: Findings, name: Namer
     private: summary.private ?? null,
     maxError: maxError ?? null,
     ms,
-    hosts: cost?.hosts ?? hosts.map((host) => ({ name: host, sentBytes: null, receivedBytes: null })),
+    hosts: hosts.map((host) => {
+      const board = boards?.find(({ estimate }) => estimate.plan.host === host);
+      const traffic = cost?.hosts.find((each) => each.name === host) ?? {
+        name: host,
+        sentBytes: null,
+        receivedBytes: null,
+      };
+      return { ...traffic, fpga: board ? hostEntry(board) : null };
+    }),
     links: cost?.links ?? [],
     predictions: predictions.map(({ latency, bandwidth, ms, latencyMs, transferMs }) => ({
       latency,
@@ -77,6 +94,7 @@ function kernelEntry({ name, dialect, signature, resultShape, calls, ms }: Kerne
 }
 
 export async function report(file: string, args: string[], options: ReportOptions): Promise<void> {
+  const settings = checkedSettings(options);
   const { status, evaluations, kernels, engine, name } = await execute(file, args, options, {
     simulate: options.run,
   });
@@ -84,7 +102,7 @@ export async function report(file: string, args: string[], options: ReportOption
   const networks = networksOf(options);
   const all: Findings[] = [];
   for (const summary of evaluations)
-    all.push(await drive(examine(summary, new Dossier(engine.evaluation(summary.id)), networks)));
+    all.push(await drive(examine(summary, new Dossier(engine.evaluation(summary.id)), networks, settings)));
 
   if (options.json) {
     const computations = all.map((findings) => computationEntry(findings, name));

@@ -1,5 +1,6 @@
 import type { Cell } from "#formats/notebook.ts";
 import { programOf } from "#formats/notebook-program.ts";
+import type { KernelRecord } from "#ir/loops/compiled.ts";
 import { type Driver, drive } from "#ir/task.ts";
 import type { Evaluation } from "#pipeline/evaluation.ts";
 import type { MooseRequest } from "#pipeline/moose-export.ts";
@@ -17,7 +18,7 @@ export interface SessionRequest {
   readonly seed: number;
   /** Unless this is false, the hosts are simulated as well as priced. */
   readonly simulate?: boolean;
-  /** Evaluations of earlier runs that are still on screen. */
+  /** Evaluations and kernels of earlier runs that are still on screen. */
   readonly keep: readonly EvaluationId[];
 }
 
@@ -34,9 +35,16 @@ export interface WrittenFile {
   readonly size: number;
 }
 
+/** A kernel that is on screen, with the texts that its spans point into. */
+export interface ShownKernel {
+  readonly record: KernelRecord;
+  readonly sources: ReadonlyMap<string, string>;
+}
+
 /** Runs one document again and again as it is edited. Each run supersedes the one before it. */
 export class Session {
   private evaluations = new Map<EvaluationId, Evaluation>();
+  private kernels = new Map<EvaluationId, ShownKernel>();
   private files = new Map<string, Uint8Array>();
   private current: { readonly controller: AbortController; readonly ended: Promise<unknown> } | undefined;
 
@@ -77,6 +85,12 @@ export class Session {
     return evaluation;
   }
 
+  kernel(id: EvaluationId): ShownKernel {
+    const kernel = this.kernels.get(id);
+    if (!kernel) throw new Error(`Kernel ${id} is no longer on screen.`);
+    return kernel;
+  }
+
   async zipMoose(id: EvaluationId, request: MooseRequest): Promise<Uint8Array<ArrayBuffer>> {
     const { zipMoose } = await import("./exports.ts");
     return zipMoose(this.evaluation(id), this.engine.runtime, request, { pause: this.pause });
@@ -99,6 +113,7 @@ export class Session {
     await this.pause();
     signal.throwIfAborted();
     this.evaluations = new Map([...this.evaluations].filter(([id]) => keep.includes(id)));
+    this.kernels = new Map([...this.kernels].filter(([id]) => keep.includes(id)));
 
     const { cells, notices } = programOf(request);
     let events = notices.map((diagnostic): RunEvent => ({ kind: "diagnostic", diagnostic }));
@@ -111,6 +126,10 @@ export class Session {
     };
     const listen = (event: RunEvent): void => {
       append(events, event);
+      if (event.kind === "kernel") {
+        const { id } = event.summary;
+        this.kernels.set(id, { record: this.engine.kernel(id), sources: this.engine.sources });
+      }
       if (event.kind !== "evaluation") return;
       const { id } = event.summary;
       this.evaluations.set(id, this.engine.evaluation(id));

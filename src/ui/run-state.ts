@@ -37,6 +37,8 @@ export type Ending =
 export interface RunState {
   /** What the right side shows. Each stays queryable through `views()` for as long as it is listed here. */
   readonly evaluations: readonly EvaluationSummary[];
+  /** The same for compiled kernels, through `hardware()`. */
+  readonly kernels: readonly KernelSummary[];
   /** Whether some of them come from text that has changed since, and no run is about to replace them. */
   readonly stale: boolean;
   readonly running: boolean;
@@ -61,8 +63,8 @@ export interface RunState {
   readonly latest: Latest;
 }
 
-/** The text of the cells that each evaluation came from. */
-export const sourcesOf = new WeakMap<EvaluationSummary, ReadonlyMap<string, string>>();
+/** The text of the cells that each evaluation or kernel came from. */
+export const sourcesOf = new WeakMap<EvaluationSummary | KernelSummary, ReadonlyMap<string, string>>();
 
 function nothingYet(sources: ReadonlyMap<string, string>): Latest {
   return {
@@ -78,6 +80,7 @@ function nothingYet(sources: ReadonlyMap<string, string>): Latest {
 
 export const NO_RUN: RunState = {
   evaluations: [],
+  kernels: [],
   stale: false,
   running: true,
   slow: false,
@@ -141,6 +144,7 @@ export function received(state: RunState, events: readonly RunEvent[]): RunState
       progress = undefined;
     } else if (event.kind === "kernel") {
       kernels.push(event.summary);
+      sourcesOf.set(event.summary, sources);
     } else {
       progress = event.fraction;
     }
@@ -154,6 +158,10 @@ export function received(state: RunState, events: readonly RunEvent[]): RunState
     progress,
     problems: state.slow ? problems : state.problems,
     evaluations: isNews ? [...fresh, ...state.evaluations.slice(fresh.length)] : state.evaluations,
+    kernels:
+      kernels.length > state.latest.kernels.length
+        ? [...kernels, ...state.kernels.slice(kernels.length)]
+        : state.kernels,
     latest: { sources, cell, outputs: current, finished, problems, evaluations: fresh, kernels },
   };
 }
@@ -172,11 +180,17 @@ export function ended(state: RunState, ending: Ending): RunState {
   const { latest } = state;
   const idle = { ...state, running: false, slow: false, progress: undefined, ending };
   if (ending.kind === "waiting") {
-    return { ...idle, stale: state.evaluations.length > 0, staleCells: new Set(state.outputs.keys()) };
+    return {
+      ...idle,
+      stale: state.evaluations.length + state.kernels.length > 0,
+      staleCells: new Set(state.outputs.keys()),
+    };
   }
   const isComplete = ending.kind === "done";
   const unreached = [...state.outputs.keys()].filter((cell) => !latest.finished.has(cell));
-  const stale = !isComplete && state.evaluations.length > latest.evaluations.length;
+  const stale =
+    !isComplete &&
+    (state.evaluations.length > latest.evaluations.length || state.kernels.length > latest.kernels.length);
   return {
     ...idle,
     stale,
@@ -184,6 +198,7 @@ export function ended(state: RunState, ending: Ending): RunState {
       stale || state.evaluations.length === latest.evaluations.length
         ? state.evaluations
         : latest.evaluations,
+    kernels: stale || state.kernels.length === latest.kernels.length ? state.kernels : latest.kernels,
     outputs: isComplete
       ? new Map([...state.outputs].filter(([cell]) => latest.finished.has(cell)))
       : state.outputs,

@@ -27,7 +27,8 @@ export function runNow(): void {
   const cells = codeOf(document).map(({ id, kind, source }) => ({ id, kind, source }));
   awaited += 1;
   const run = awaited;
-  const keep = useRun.getState().evaluations.map(({ id }) => id);
+  const { evaluations, kernels } = useRun.getState();
+  const keep = [...evaluations, ...kernels].map(({ id }) => id);
   markUnfinished();
   startTime = performance.now();
   startRun(
@@ -90,8 +91,9 @@ function receive({ run, events, end: last }: Batch): void {
 function replaced(cause: "stuck" | "crashed"): void {
   useRun.setState(({ lostWorkers, latest }) => ({
     evaluations: [],
+    kernels: [],
     stale: false,
-    latest: { ...latest, evaluations: [] },
+    latest: { ...latest, evaluations: [], kernels: [] },
     lostWorkers: lostWorkers + 1,
   }));
   if (cause === "crashed") {

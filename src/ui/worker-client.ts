@@ -1,4 +1,5 @@
 import { type Remote, transfer, wrap } from "comlink";
+import type { Hardware } from "#engine/hardware/hardware.ts";
 import type { Insight } from "#engine/insight/insight.ts";
 import type { Batch, SessionRequest } from "#engine/session.ts";
 import type { Views } from "#engine/views/views.ts";
@@ -25,6 +26,7 @@ class Connection {
   readonly ready: Promise<void>;
   /** What the worker holds, so that only changes are copied to it. */
   files: readonly DataFile[] = [];
+  hardware?: Promise<Remote<Hardware>>;
   hasCrashed = false;
 
   constructor() {
@@ -111,6 +113,11 @@ export function mlirText(id: number, withData: boolean): Promise<string> {
 /** Ask for it anew each time, as the worker may have been replaced. */
 export function views(): Remote<Views> {
   return active.api.views;
+}
+
+export function hardware(): Promise<Remote<Hardware>> {
+  active.hardware ??= active.api.hardware();
+  return active.hardware;
 }
 
 export function insight(): Remote<Insight> {

@@ -14,7 +14,7 @@ import { contentsOf, type HostContents } from "./hosts.ts";
 import { inboxOf, type Knowledge, knowledgeOf, type Received } from "./knowledge.ts";
 import { Listing, type ListingOutline, type ListingRow, type PassChoice } from "./listing.ts";
 import type { MlirOutline, MlirRow } from "./mlir-listing.ts";
-import { describeTiming, type Prediction } from "./prediction.ts";
+import { type Conditions, describeTiming, networkOf, type Prediction } from "./prediction.ts";
 import { Reader, type ValueReference } from "./reader.ts";
 import { type Shares, sharesOf } from "./shares.ts";
 import {
@@ -31,19 +31,22 @@ import { type Sheet, type SheetPart, sheetOf, sheetPart } from "./tensors.ts";
 import { type Stretch, type TimelineRow, timelineRows } from "./timeline.ts";
 
 /** Questions of one queue share caches or a simulation, and are answered one at a time. */
-type Queue = "run" | "values" | "cost" | "errors" | "privacy" | "text" | "editor";
+type Queue = "run" | "values" | "cost" | "errors" | "privacy" | "text" | "editor" | "hardware" | "sweep";
 
 const ABANDONED = Object.assign(new Error("The question was abandoned."), { name: "AbortError" });
 
-function timingOf(dossier: Dossier, network: Network): Task<Timing> {
-  return dossier.remember("timing", [network.latency, network.bandwidth], () =>
-    predictTime(dossier.priced, network),
-  );
+function timingOf(dossier: Dossier, conditions: Conditions | null): Task<Timing> {
+  return dossier.remember("timing", [JSON.stringify(conditions)], function* () {
+    const settings = conditions?.hardware;
+    const computeMs =
+      settings && (yield* (yield* wait(import("../hardware/hosts.ts"))).computeTimes(dossier, settings));
+    return yield* predictTime(dossier.priced, networkOf(conditions), computeMs);
+  });
 }
 
 /**
  * Answers the questions of the Run, Cost, Privacy and Text tabs and of the editor. A question that is asked again
- * before it is answered fails with an `AbortError`. A network of `null` is the first preset.
+ * before it is answered fails with an `AbortError`. Conditions of `null` are the first preset.
  */
 export class Insight {
   private readonly dossiers = new WeakMap<Evaluation, Dossier>();
@@ -69,13 +72,13 @@ export class Insight {
   timeline(
     id: EvaluationId,
     moment: Moment,
-    network: Network | null,
+    conditions: Conditions | null,
     selection: Selection | null,
     stretch: Stretch,
   ): Promise<TimelineRow[]> {
     return this.ask("run", "timeline", id, function* (dossier) {
       const schedule = yield* scheduleOf(dossier, moment.faults);
-      const timing = yield* timingOf(dossier, network ?? NETWORKS.LAN);
+      const timing = yield* timingOf(dossier, conditions);
       return yield* timelineRows(dossier, schedule, timing, positionOf(schedule, moment), {
         ...stretch,
         selection,
@@ -85,11 +88,11 @@ export class Insight {
 
   prediction(
     id: EvaluationId,
-    chosen: Network | null,
+    conditions: Conditions | null,
   ): Promise<Prediction & { presets: Record<string, Network> }> {
-    const network = chosen ?? NETWORKS.LAN;
+    const network = networkOf(conditions);
     return this.ask("run", "prediction", id, function* (dossier) {
-      const timing = yield* timingOf(dossier, network);
+      const timing = yield* timingOf(dossier, conditions);
       return { ...describeTiming(timing, network, dossier.evaluation.cost as Cost), presets: NETWORKS };
     });
   }
@@ -223,7 +226,7 @@ export class Insight {
   }
 
   /** A view has left the screen. Its open questions fail, and the values' simulation is disposed of. */
-  async leave(queue: Extract<Queue, "values" | "errors" | "text">): Promise<void> {
+  async leave(queue: Extract<Queue, "values" | "errors" | "text" | "sweep">): Promise<void> {
     for (const question of this.open.values())
       if (question.queue === queue) question.controller.abort(ABANDONED);
     if (queue !== "values") return;
@@ -243,7 +246,7 @@ export class Insight {
     return this.reader;
   }
 
-  private dossier(id: EvaluationId): Dossier {
+  dossier(id: EvaluationId): Dossier {
     const evaluation = this.lookUp(id);
     const dossier = this.dossiers.get(evaluation) ?? new Dossier(evaluation);
     this.dossiers.set(evaluation, dossier);
@@ -270,7 +273,7 @@ export class Insight {
     return this.inTurn(queue, topic, () => answer(this.dossier(id)));
   }
 
-  private inTurn<Answer>(queue: Queue, topic: string, start: () => Task<Answer>): Promise<Answer> {
+  inTurn<Answer>(queue: Queue, topic: string, start: () => Task<Answer>): Promise<Answer> {
     const controller = new AbortController();
     const { signal } = controller;
     this.open.get(topic)?.controller.abort(ABANDONED);

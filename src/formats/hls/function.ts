@@ -21,7 +21,7 @@ import { Expressions, type Scope } from "./expressions.ts";
 import type { Helper } from "./helpers.ts";
 import { pragmaLines } from "./pragmas.ts";
 import { subscriptsOf } from "./subscripts.ts";
-import { indented, Names, stringLiteral, wrapped } from "./text.ts";
+import { indented, type Line, Names, stringLiteral, wrapped } from "./text.ts";
 import { literalText, portTypeName, typeName } from "./types.ts";
 
 type Named = Memory | Variable;
@@ -47,7 +47,7 @@ export interface CppFunction {
   readonly parameters: readonly Parameter[];
   readonly returned?: Parameter;
   readonly signature: string;
-  readonly lines: readonly string[];
+  readonly lines: readonly Line[];
 }
 
 export interface Manner {
@@ -241,15 +241,21 @@ class FunctionWriter implements Scope {
     return `${this.names.of(memory)}${brackets(indices.map((index) => this.expressions.value(index)))}`;
   }
 
-  private block(statements: readonly Statement[]): string[] {
-    let lines: string[] = [];
+  private block(statements: readonly Statement[]): Line[] {
+    let lines: Line[] = [];
     this.names.inBlock(() => {
-      lines = statements.flatMap((statement) => this.statement(statement));
+      lines = statements.flatMap((statement) => {
+        const [first, ...rest] = this.statement(statement);
+        const { at } = statement;
+        return first === undefined
+          ? []
+          : [at && typeof first === "string" ? { text: first, at } : first, ...rest];
+      });
     });
     return lines;
   }
 
-  private statement(s: Statement): string[] {
+  private statement(s: Statement): Line[] {
     const { expressions, names } = this;
     switch (s.kind) {
       case "let": {
@@ -287,13 +293,13 @@ class FunctionWriter implements Scope {
     }
   }
 
-  private forLoop(s: ForLoop): string[] {
+  private forLoop(s: ForLoop): Line[] {
     const { expressions, names } = this;
     const { variable, step } = s;
     const changes = (part: Part): boolean =>
       part.kind === "load" || (part.kind === "variable" && this.written.has(part));
     let end: Expression = s.end;
-    const lines: string[] = [];
+    const lines: Line[] = [];
     if (contains(end, changes)) {
       const bound = e.variable(`${variable.name}_end`, end.type);
       lines.push(...this.statement({ kind: "let", variable: bound, value: end }));
@@ -310,7 +316,7 @@ class FunctionWriter implements Scope {
     return lines;
   }
 
-  private loop(s: ForLoop | WhileLoop, name: string, head: string): string[] {
+  private loop(s: ForLoop | WhileLoop, name: string, head: string): Line[] {
     const own = (s.pragmas ?? []).filter(({ kind }) => !ON_ARRAYS.has(kind) && kind !== "interface");
     const { pipeline, unroll } = s.hints;
     const hinted: Directive[] = [];

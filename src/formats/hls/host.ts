@@ -16,7 +16,7 @@ import { type CppFunction, writeFunction } from "./function.ts";
 import type { Helper } from "./helpers.ts";
 import SUPPORT from "./host-bench.h?raw";
 import { comment, type Files, isVivado, prototypesOf, scriptOf, sourceOf } from "./project.ts";
-import { fileOf, identifier, indented, stringLiteral } from "./text.ts";
+import { fileOf, identifier, indented, type Line, listingOf, stringLiteral } from "./text.ts";
 import { literalText, typeName } from "./types.ts";
 
 const HEX_PER_LINE = 96;
@@ -24,14 +24,20 @@ const HEX_PER_LINE = 96;
 function writeEngines(
   { host, engines }: HostPlan,
   target: Target,
-): { source: string; functions: Map<Engine, CppFunction> } {
+): { source: Line[]; functions: Map<Engine, CppFunction> } {
   if (engines.length === 0) throw new FormatError(`${host} computes nothing, so it has no engines.`);
   const helpers = new Set<Helper>();
   const functions = new Map<Engine, CppFunction>();
   for (const engine of engines) {
     const { about, modes, name, subject } = engine;
     const written = writeFunction(subject, { name: identifier(name), isVivado: isVivado(target), helpers });
-    const listed = modes.length > 1 ? modes.map((nest, mode) => `  mode ${mode}: ${nest.name}`) : [];
+    const listed =
+      modes.length > 1
+        ? modes.map(
+            (nest, mode) =>
+              `mode ${mode}: ${nest.name} (${nest.accesses.map(({ type }) => type.name).join(", ")})`,
+          )
+        : [];
     functions.set(engine, { ...written, lines: [...comment(about.title, ...listed), ...written.lines] });
   }
   const about = [
@@ -41,8 +47,8 @@ function writeEngines(
   return { source: sourceOf(about, helpers, [...functions.values()]), functions };
 }
 
-export function hostSource(plan: HostPlan, target: Target): string {
-  return writeEngines(plan, target).source;
+export function hostLines(plan: HostPlan, target: Target): ReturnType<typeof listingOf> {
+  return listingOf(writeEngines(plan, target).source);
 }
 
 function bytesText(bytes: Uint8Array, size?: number): string {
@@ -61,7 +67,7 @@ function jobLines(
   { engine, nest }: Job,
   { name, parameters }: CppFunction,
   bufferOf: (place: Place) => string,
-): string[] {
+): Line[] {
   const given = engine.argumentsFor(nest);
   const views = new Map<string, string>();
   const passed = parameters.map(({ named, type }) => {
@@ -76,7 +82,7 @@ function jobLines(
   });
   const rows = nest.extents
     .slice(0, -1)
-    .reduceRight(
+    .reduceRight<Line[]>(
       (inner, extent, axis) => [
         `for (int i${axis} = 0; i${axis} < ${extent}; i${axis}++)`,
         ...indented(inner),
@@ -96,7 +102,7 @@ function checkText({ work: { call } }: Trial): string {
   return `bench::check_bits(${compared}, ${length}, ${64 * wordsPerPlane(length)})`;
 }
 
-function trialLines(trial: Trial, functions: ReadonlyMap<Engine, CppFunction>): string[] {
+function trialLines(trial: Trial, functions: ReadonlyMap<Engine, CppFunction>): Line[] {
   const { work, operands, serial, expected } = trial;
   const buffers = new Map<Place, { name: string; value: string }>();
   const contentsOf = (place: Place): [name: string, bytes: Uint8Array, size?: number] => {
@@ -145,7 +151,7 @@ export function hostFiles(plan: HostPlan, trials: readonly Trial[], target: Targ
     "}",
   ]);
   return new Map([
-    [`${stem}.cpp`, source],
+    [`${stem}.cpp`, fileOf(source)],
     [`${stem}_tb.cpp`, bench],
     ["run.tcl", scriptOf(stem, [...functions.values()], target)],
   ]);

@@ -7,14 +7,14 @@ import { brackets, type CppFunction, type Parameter, writeFunction } from "./fun
 import type { Helper } from "./helpers.ts";
 import SUPPORT from "./kernel-bench.h?raw";
 import { comment, type Files, isVivado, prototypesOf, scriptOf, sourceOf } from "./project.ts";
-import { fileOf, identifier, indented, wrapped } from "./text.ts";
+import { fileOf, identifier, indented, type Line, listingOf, wrapped } from "./text.ts";
 import { floatDigits } from "./types.ts";
 
 /** A function of the C library may have the very same name and parameters. */
 const LIBRARY =
   /^(?:(?:a?(?:sin|cos|tan)h?|atan2|exp(?:2|10|m1)?|log(?:2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[lt]?gamma|ceil|floor|l*round|l*rint|trunc|f(?:mod|abs|min|max|dim|ma)|remainder|copysign|ldexp|[jy][01n])[fl]?|l*(?:abs|div)|s?rand(?:om)?|exit|abort|clock|time|sleep|ffs|to(?:lower|upper)|is[a-z]+|tm|timespec|timeval|uint|ulong|ushort)$/;
 
-function writeKernel(subject: Subject, target: Target): { source: string; top: CppFunction } {
+function writeKernel(subject: Subject, target: Target): { source: Line[]; top: CppFunction } {
   const plain = identifier(subject.kernel.name);
   const name = LIBRARY.test(plain) ? `${plain}_kernel` : plain;
   const helpers = new Set<Helper>();
@@ -22,8 +22,8 @@ function writeKernel(subject: Subject, target: Target): { source: string; top: C
   return { source: sourceOf([`${subject.kernel.name}, written by Placemat.`], helpers, [top]), top };
 }
 
-export function kernelSource(subject: Subject, target: Target): string {
-  return writeKernel(subject, target).source;
+export function kernelLines(subject: Subject, target: Target): ReturnType<typeof listingOf> {
+  return listingOf(writeKernel(subject, target).source);
 }
 
 /** The last argument of a call, and its end. */
@@ -81,7 +81,7 @@ function benchOf(top: CppFunction, { inputs, outputs, isMadeUp }: KernelTrial): 
 export function kernelFiles(subject: Subject, trial: KernelTrial, target: Target): Files {
   const { source, top } = writeKernel(subject, target);
   return new Map([
-    [`${top.name}.cpp`, source],
+    [`${top.name}.cpp`, fileOf(source)],
     [`${top.name}_tb.cpp`, benchOf(top, trial)],
     ["run.tcl", scriptOf(top.name, [top], target)],
   ]);

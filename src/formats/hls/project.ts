@@ -2,7 +2,7 @@
 import type { Target } from "#fpga/target.ts";
 import type { CppFunction } from "./function.ts";
 import { type Helper, helperLines } from "./helpers.ts";
-import { fileOf, indented, oneLine, tclWord } from "./text.ts";
+import { fileOf, indented, type Line, oneLine, tclWord } from "./text.ts";
 
 /** By name. The first is the source. */
 export type Files = Map<string, string>;
@@ -16,7 +16,7 @@ export function comment(...sentences: readonly string[]): string[] {
 }
 
 function includes(functions: readonly CppFunction[]): string[] {
-  const text = functions.flatMap(({ lines }) => lines).join("\n");
+  const text = fileOf(functions.flatMap(({ lines }) => lines));
   const headers = [
     ...(/\bap_u?fixed</.test(text) ? ["ap_fixed.h"] : []),
     ...(/\bap_u?int</.test(text) ? ["ap_int.h"] : []),
@@ -29,14 +29,14 @@ export function sourceOf(
   about: readonly string[],
   helpers: ReadonlySet<Helper>,
   functions: readonly CppFunction[],
-): string {
-  return fileOf([
+): Line[] {
+  return [
     ...comment(...about, "Signed integers wrap, so compile it with -fwrapv."),
     ...includes(functions),
     "",
     ...helperLines(helpers),
     ...functions.flatMap(({ lines }) => [...lines, ""]),
-  ]);
+  ];
 }
 
 export function prototypesOf(functions: readonly CppFunction[]): string[] {

@@ -1,4 +1,5 @@
-// Users' names and messages, made safe to stand in C++ and in Tcl.
+// Lines of C++ and Tcl, and users' names and messages made safe to stand in them.
+import type { Span } from "#ir/diagnostic.ts";
 
 const KEYWORDS = `alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t
   char32_t class compl concept const const_cast consteval constexpr constinit continue co_await co_return co_yield
@@ -78,13 +79,25 @@ export function wrapped(items: Iterable<string>, separator: string): string[] {
   return lines;
 }
 
-export function indented(lines: readonly string[]): string[] {
-  return lines.map((line) => line && `  ${line}`);
+/** A line, with the source that it was made from if there is any. */
+export type Line = string | { readonly text: string; readonly at: Span };
+
+export function indented(lines: readonly Line[]): Line[] {
+  return lines.map((line) =>
+    typeof line === "string" ? line && `  ${line}` : { ...line, text: `  ${line.text}` },
+  );
 }
 
-export function fileOf(lines: readonly string[]): string {
-  return `${lines
-    .join("\n")
-    .replace(/\n{3,}/g, "\n\n")
-    .trimEnd()}\n`;
+/** One item for each line of text, with no blank line after another or at the end. */
+export function listingOf(lines: readonly Line[]): { text: string; at?: Span }[] {
+  const all = lines.flatMap((line) =>
+    typeof line === "string" ? line.split("\n").map((text) => ({ text })) : [line],
+  );
+  return all.filter(({ text }, position) => text !== "" || all[position + 1]?.text);
+}
+
+export function fileOf(lines: readonly Line[]): string {
+  return listingOf(lines)
+    .map(({ text }) => `${text}\n`)
+    .join("");
 }

@@ -92,12 +92,10 @@ function asHardware(block: readonly Statement[]): Statement[] {
 }
 
 export class Engine {
-  /** A name for generated code. */
-  readonly name: string;
   readonly subject: Subject;
-  /** The index of a point in its row, and how many there are. */
-  readonly point: Variable;
   readonly length = e.variable("length", indexType);
+  /** Where each port and counter stands. It is counted, as a product would cost a multiplier. */
+  private readonly positions = new Map<Stream<unknown>, Variable>();
   private readonly mode = e.variable("mode", indexType);
   private readonly wirings = new Map<string, Wiring>();
 
@@ -105,7 +103,8 @@ export class Engine {
   constructor(
     readonly about: EngineClass,
     readonly modes: readonly Nest[],
-    name: string,
+    /** For generated code. */
+    readonly name: string,
   ) {
     const [first] = modes;
     const inputs = new Slots((type, position) =>
@@ -132,24 +131,18 @@ export class Engine {
       this.length,
     ];
     const kernel = Builder.kernel(name, parameters, (b) => {
-      // Positions are counted, as a product would cost a multiplier for each.
-      const positions = new Map<Stream<unknown>, Variable>(
-        streams.map((each) => {
-          const { start } = each;
-          return [each, b.let(`${start.name}_at`, start.kind === "memory" ? e.index(0) : start)];
-        }),
-      );
-      const at = (each: Stream<unknown>): Variable => positions.get(each) as Variable;
+      for (const each of streams) {
+        const { start } = each;
+        this.positions.set(each, b.let(`${start.name}_at`, start.kind === "memory" ? e.index(0) : start));
+      }
       const carried = modes.some((nest) => "formula" in nest && nest.accumulates);
       const total = carried ? b.let("total", e.literal(outputType, 0)) : undefined;
       b.for("i", this.length, (i) => {
-        if ("body" in first) this.writeBody(b, first, at);
-        else this.writeFormulas(b, i, at, total);
-        for (const each of streams) b.assign(at(each), e.add(at(each), each.step));
+        if ("body" in first) this.writeBody(b, first);
+        else this.writeFormulas(b, i, total);
+        for (const each of streams) b.assign(this.at(each), e.add(this.at(each), each.step));
       });
     });
-    this.name = name;
-    this.point = kernel.body.flatMap((statement) => (statement.kind === "for" ? statement.variable : []))[0];
     this.subject = subjectOf({ ...kernel, body: asHardware(kernel.body) });
   }
 
@@ -173,27 +166,36 @@ export class Engine {
     return given;
   }
 
+  /** The values that a body is given at one point of a nest, which its own loops' bounds are made of. */
+  valuesAt(nest: Nest, point: readonly number[]): Map<Variable, number> {
+    const { counters, values } = this.wiringOf(nest);
+    const known = new Map(nest.parameters?.map(({ value }, position) => [values[position], Number(value)]));
+    for (const [position, { offset, strides }] of nest.counters?.entries() ?? [])
+      known.set(
+        this.at(counters[position]),
+        point.reduce((sum, index, axis) => sum + index * strides[axis], offset),
+      );
+    return known;
+  }
+
+  private readonly at = (stream: Stream<unknown>): Variable => this.positions.get(stream) as Variable;
+
   private wiringOf(nest: Nest): Wiring {
     return this.wirings.get(modeKey(nest)) as Wiring;
   }
 
-  private writeBody(b: Builder, nest: ExplicitNest, at: (stream: Stream<unknown>) => Variable): void {
+  private writeBody(b: Builder, nest: ExplicitNest): void {
     const { ports, counters, values } = this.wiringOf(nest);
-    const views = ports.map((port) => e.view(port.start, at(port)));
-    nest.body(b, views, [...counters.map(at), ...values]);
+    const views = ports.map((port) => e.view(port.start, this.at(port)));
+    nest.body(b, views, [...counters.map(this.at), ...values]);
   }
 
-  private writeFormulas(
-    b: Builder,
-    i: Variable,
-    at: (stream: Stream<unknown>) => Variable,
-    total?: Variable,
-  ): void {
+  private writeFormulas(b: Builder, i: Variable, total?: Variable): void {
     const wirings = [...this.wirings.values()];
     const output = wirings[0].ports[wirings[0].ports.length - 1];
     const elements = new Map<Stream<Memory>, Expression>();
     for (const port of new Set(wirings.flatMap(({ ports }) => ports.slice(0, -1))))
-      elements.set(port, b.let(`x${elements.size}`, e.load(e.view(port.start), at(port))));
+      elements.set(port, b.let(`x${elements.size}`, e.load(e.view(port.start), this.at(port))));
     const result = b.let("result", e.literal(output.start.type, 0));
 
     for (const [mode, nest] of (this.modes as readonly StructuredNest[]).entries()) {
@@ -205,13 +207,16 @@ export class Engine {
           operands.push(b.let("before", e.select(isFresh, operands.pop() as Expression, total)));
         }
         const typed = operands.map((operand, position) => e.cast(nest.accesses[position].type, operand));
-        b.assign(result, e.cast(result.type, nest.formula([...typed, ...counters.map(at), ...values], b)));
+        b.assign(
+          result,
+          e.cast(result.type, nest.formula([...typed, ...counters.map(this.at), ...values], b)),
+        );
       };
       if (this.modes.length === 1) compute();
       else b.if(e.compare(this.mode, "eq", mode), compute);
     }
     if (total) b.assign(total, result);
-    b.store(e.view(output.start), [at(output)], result);
+    b.store(e.view(output.start), [this.at(output)], result);
   }
 }
 

@@ -92,8 +92,12 @@ function explicitClass(nest: ExplicitNest): EngineClass {
   const { name, accesses } = nest;
   const [word] = name.split(" ");
   const [kind, title] = Object.hasOwn(SPECIALISTS, word) ? SPECIALISTS[word] : ["other" as const, name];
-  const width = widthOf(accesses[kind === "message" ? 0 : accesses.length - 1].type);
-  return { key: modeKey(nest), kind, title: `${title}, ${name.endsWith(" planes") ? "planes" : width}` };
+  const about = { key: modeKey(nest), kind };
+  if (["chacha20", "gates", "gather_bits", "spread_bits"].includes(word)) return { ...about, title };
+  if (name.endsWith(" planes")) return { ...about, title: `${title}, planes` };
+  const { type } = accesses[kind === "message" ? 0 : accesses.length - 1];
+  const isHalf = name.endsWith(" of 1 words") && bitsOf(type) > 64;
+  return { ...about, title: `${title}, ${widthOf(type)}${isHalf ? ", low half" : ""}` };
 }
 
 export function classOf(nest: Nest): EngineClass {

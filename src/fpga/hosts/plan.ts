@@ -26,6 +26,8 @@ export interface Job {
 export interface Work {
   readonly call: Call;
   readonly count: number;
+  /** The logical op that the first of them serves. */
+  readonly origin: NodeId;
   /** In order. There are none for an op that computes nothing. */
   readonly jobs: readonly Job[];
 }
@@ -105,7 +107,7 @@ export function* planHost({ physical, sizes = new Map() }: Priced, host: string)
   const assumed = new Set<string>();
   const tallies = new Map<
     number,
-    { call: Call; nests: Nest[]; count: number; bytes: number; scratch: number }
+    { call: Call; nests: Nest[]; origin: NodeId; count: number; bytes: number; scratch: number }
   >();
   /** The bytes that are free again after each node. */
   const freed = new Map<NodeId, number>();
@@ -119,7 +121,14 @@ export function* planHost({ physical, sizes = new Map() }: Priced, host: string)
       const call = resolve(signature, sizes, assumed);
       const [nests, bytes] = [nestsOf(call), paddedBytes(storageBytes(call.type))];
       const isTable = physical.match(node, constant) !== undefined;
-      tally = { call, nests, count: 0, bytes: isTable ? 0 : bytes, scratch: scratchBytes(nests) };
+      tally = {
+        call,
+        nests,
+        origin: physical.origin(node),
+        count: 0,
+        bytes: isTable ? 0 : bytes,
+        scratch: scratchBytes(nests),
+      };
       tallies.set(signature.id, tally);
       if (isTable) tableBytes += bytes;
       yield;
@@ -136,9 +145,9 @@ export function* planHost({ physical, sizes = new Map() }: Priced, host: string)
 
   const engines = yield* enginesFor([...tallies.values()].flatMap(({ nests }) => nests));
   const work = new Map<number, Work>();
-  for (const [id, { call, count, nests }] of tallies) {
+  for (const [id, { call, count, origin, nests }] of tallies) {
     const jobs = nests.map((nest) => ({ nest, engine: engines.get(modeKey(nest)) as Engine }));
-    work.set(id, { call, count, jobs });
+    work.set(id, { call, count, origin, jobs });
   }
   return {
     host,

@@ -1,10 +1,42 @@
 // An op as work for engines. An engine runs one row of a nest, the points along its last axis, at a time.
-import { coalesced, mapsOf, type Nest } from "#ir/loops/nest.ts";
-import { ownOperandCount } from "#ir/op.ts";
+import { ring128, WORD_BITS } from "#ir/dtype.ts";
+import * as e from "#ir/loops/expressions.ts";
+import { bitsOf } from "#ir/loops/kernel.ts";
+import { drawBlocks, piecesOf } from "#ir/loops/library/chacha.ts";
+import {
+  coalesced,
+  type Formula,
+  mapsOf,
+  type Nest,
+  type Stored,
+  scalarOf,
+  scratch,
+} from "#ir/loops/nest.ts";
+import { type Loops, map } from "#ir/loops/structured.ts";
+import { type Attributes, ownOperandCount } from "#ir/op.ts";
 import { type Gates, gates } from "#ir/ops/planes.ts";
+import { draw } from "#ir/ops/random.ts";
 import { storageBytes } from "#runtime/arena.ts";
 import { type Call, stored } from "#runtime/runtime.ts";
 import { programmedGates } from "./gates.ts";
+
+/** One generator serves every draw: it makes the plain stream, which an elementwise unit then cuts up. */
+function drawFromStream(key: Stored, result: Stored, bits: number): Nest[] {
+  const { count, mask } = piecesOf(result, bits);
+  const shape = [Math.ceil((count * bitsOf(mask.type)) / WORD_BITS)];
+  if (result.dtype.kind === "planes" || (result.dtype === ring128 && bits === WORD_BITS))
+    return [drawBlocks(key, { ...result, dtype: ring128, shape }, WORD_BITS)];
+  const stream = scratch(ring128, shape);
+  const pieces = { ...stream, dtype: mask.type, shape: result.shape };
+  const cut: Formula = ([piece, kept]) => e.cast(scalarOf(result.dtype), e.and(piece, kept));
+  return [drawBlocks(key, stream, WORD_BITS), map("cut", [pieces], result, cut, { parameters: [mask] })];
+}
+
+/** By op. Their own loops would need an engine for each layer and each dtype. */
+const VARIANTS = new Map<string, Loops<Attributes>>([
+  [gates.name, (wires, result, { layer }) => programmedGates(layer as Gates, wires, result)],
+  [draw.name, ([key], result, { bits }) => drawFromStream(key, result, bits as number)],
+]);
 
 /** For each axis, whether its points can run in any order, and so on different lanes. */
 export function independentAxes(nest: Nest): boolean[] {
@@ -25,8 +57,8 @@ function withLongRows(nest: Nest): Nest {
   return {
     ...nest,
     extents: moved(extents),
-    accesses: nest.accesses.map((map) => ({ ...map, strides: moved(map.strides) })),
-    counters: nest.counters?.map((map) => ({ ...map, strides: moved(map.strides) })),
+    accesses: nest.accesses.map((each) => ({ ...each, strides: moved(each.strides) })),
+    counters: nest.counters?.map((each) => ({ ...each, strides: moved(each.strides) })),
   };
 }
 
@@ -35,10 +67,7 @@ export function nestsOf({ op, attributes, operandTypes, type }: Call): Nest[] {
   if (!op.loops || storageBytes(type) === 0) return [];
   const ownTypes = operandTypes.slice(0, ownOperandCount(op, operandTypes));
   const [operands, result] = [ownTypes.map((each, place) => stored(place, each)), stored("result", type)];
-  const written =
-    op.name === gates.name
-      ? programmedGates(attributes.layer as Gates, operands, result)
-      : op.loops(operands, result, attributes);
+  const written = (VARIANTS.get(op.name) ?? op.loops)(operands, result, attributes);
   const nests = written.filter(({ extents }) => !extents.includes(0)).map(coalesced);
   const isRun = nests.length === 1 && mapsOf(nests[0]).every(({ strides }) => `${strides}` === "1");
   return op.view && isRun ? [] : nests.map(withLongRows);

@@ -21,7 +21,7 @@ export const linkSelection: EditorFeature = ({ monaco, cell, model, editor }) =>
       return;
     }
     const range = rangeOf(model, place);
-    const isCaret = selection?.kind === "source";
+    const isCaret = selection?.kind === "source" && !selection.isPicked;
     decorations.set([
       { range, options: { linesDecorationsClassName: "selected-line", stickiness } },
       ...(isCaret ? [] : [{ range, options: { className: "selected-span", stickiness } }]),

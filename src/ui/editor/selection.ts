@@ -1,12 +1,12 @@
 // The graphs' spans are of the text that they came from, which differs from the cells' while they are out of date.
 import type { Span } from "#ir/diagnostic.ts";
-import { select, selectSource, shownEvaluation } from "../inspector/view-store.ts";
+import { select, selectSource, shownEvaluation, shownKernel } from "../inspector/view-store.ts";
 import { sourcesOf } from "../run-state.ts";
 import { carrySpan, pickedSpan } from "./text.ts";
 
 function evaluatedText(cell: string): string | undefined {
-  const evaluation = shownEvaluation();
-  return evaluation && sourcesOf.get(evaluation)?.get(cell);
+  const shown = shownKernel() ?? shownEvaluation();
+  return shown && sourcesOf.get(shown)?.get(cell);
 }
 
 /** Selects the ops of what the user has picked in a cell's text. */

@@ -2,29 +2,37 @@ import { Braces, Network, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import type { MooseRequest } from "#pipeline/moose-export.ts";
 import { download } from "../document/downloads.ts";
-import { useEvaluation } from "../inspector/view-store.ts";
-import { attempt, notify } from "../notices.ts";
+import { useEvaluation, useKernel } from "../inspector/view-store.ts";
+import { dismiss, messageOf, notify } from "../notices.ts";
 import { mlirText, zipMoose } from "../worker-client.ts";
 import { MenuItem } from "./Menu.tsx";
 
 /** Data goes in only if the user then asks. */
-function save(
+async function save(
   file: string,
   write: (withData: boolean) => Promise<BlobPart>,
   withData = false,
 ): Promise<void> {
-  return attempt(async () => {
+  const action = { label: "Export with data", perform: () => void save(file, write, true) };
+  try {
     download(file, await write(withData));
-    if (withData) return;
-    const action = { label: "Export with data", perform: () => void save(file, write, true) };
-    notify({ topic: "export", tone: "info", message: "Exported without the data of its call.", action });
-  });
+    if (withData) dismiss("export");
+    else notify({ topic: "export", tone: "info", message: "Exported without the data of its call.", action });
+  } catch (error) {
+    const needsData = (error as Error).name === "data-in-export";
+    notify({
+      topic: "export",
+      tone: "error",
+      message: messageOf(error),
+      action: needsData ? action : undefined,
+    });
+  }
 }
 
 /** The Export menu's entries for the computation that is on screen. */
 export function ComputationItems(): ReactNode {
-  const evaluation = useEvaluation();
-  if (!evaluation) return null;
+  const [evaluation, kernel] = [useEvaluation(), useKernel()];
+  if (!evaluation || kernel) return null;
   const { id, name } = evaluation;
   const saveMoose = (form: MooseRequest["form"]): Promise<void> =>
     save(`${name}.${form}.zip`, (withData) => zipMoose(id, { form, withData }));

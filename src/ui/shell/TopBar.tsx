@@ -13,6 +13,7 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { HardwareItems } from "#ui/fpga/HardwareItems.tsx";
 import type { Example } from "../../../workers/documents.ts";
 import { useDocument } from "../document/document-store.ts";
 import { documents } from "../document/documents-worker.ts";
@@ -82,6 +83,7 @@ export function TopBar(): ReactNode {
           onChoose={() => downloadNotebook("ipynb")}
         />
         <ComputationItems />
+        <HardwareItems />
       </Menu>
       <p className="disclaimer">A simulation: every host runs in this tab.</p>
       <SaveState onClick={() => setDialog("library")} />

@@ -2,6 +2,7 @@ import "./cost.css";
 import { Pin } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import type { CostSheet, Grouping, Metric } from "#engine/insight/cost-sheet.ts";
+import { useConditions } from "#ui/fpga/fpga-store.ts";
 import { useAnswer } from "#ui/inspector/ask.ts";
 import { formatCount } from "#ui/inspector/format.ts";
 import type { TabProps } from "#ui/inspector/tabs.ts";
@@ -99,8 +100,8 @@ function showTime(): void {
 function Totals({ evaluation, sheet: { total, onlineRounds }, pinned }: TotalsProps): ReactNode {
   const { id } = evaluation;
   const { amounts, texts } = total;
-  const network = useView((view) => view.network);
-  const prediction = useAnswer(id, () => insight().prediction(id, network), [evaluation, network]);
+  const conditions = useConditions();
+  const prediction = useAnswer(id, () => insight().prediction(id, conditions), [evaluation, conditions]);
   const figure = (metric: Metric): ReactNode => (
     <dd>
       <b>{texts[metric]}</b>
@@ -140,6 +141,7 @@ function Totals({ evaluation, sheet: { total, onlineRounds }, pinned }: TotalsPr
         <dd>
           <button type="button" className="plain-button" title="Choose another network" onClick={showTime}>
             {prediction?.preset ? `on a ${prediction.preset}` : "on your network"}
+            {conditions.hardware && ", with FPGAs"}
           </button>
         </dd>
       </div>

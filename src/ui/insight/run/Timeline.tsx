@@ -9,6 +9,7 @@ import {
   useState,
 } from "react";
 import type { MessageRow, TimelineRow, WorkRow } from "#engine/insight/timeline.ts";
+import { useConditions } from "#ui/fpga/fpga-store.ts";
 import { formatCount, plural } from "#ui/inspector/format.ts";
 import { select, useView } from "#ui/inspector/view-store.ts";
 import { IconButton } from "#ui/shell/IconButton.tsx";
@@ -32,7 +33,7 @@ export function Timeline(props: StandingProps): ReactNode {
   const { evaluation, moment, standing } = props;
   const { id, hosts } = evaluation;
   const selection = useView((view) => view.selection);
-  const network = useView((view) => view.network);
+  const conditions = useConditions();
   const showsTime = useStepper((state) => state.pane === "time");
   const viewer = useViewer(hosts);
   const current = standing.position > 0 && standing.position < standing.size ? standing.row : undefined;
@@ -77,8 +78,8 @@ export function Timeline(props: StandingProps): ReactNode {
         className="timeline-rows"
         count={standing.rows}
         rowHeight={ROW_HEIGHT}
-        ask={(stretch) => insight().timeline(id, moment, network, selection, stretch)}
-        inputs={[evaluation, moment, network, selection]}
+        ask={(stretch) => insight().timeline(id, moment, conditions, selection, stretch)}
+        inputs={[evaluation, moment, conditions, selection]}
         target={target}
         render={(row) => (row.kind === "work" ? workRow(row, context) : messageRow(row, context))}
         onPick={pick}

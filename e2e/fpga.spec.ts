@@ -1,0 +1,233 @@
+// The FPGA tab, a kernel's Text tab, and the hardware exports.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { unzipSync } from "fflate";
+import {
+  cell,
+  choose,
+  downloaded,
+  editCell,
+  expect,
+  notice,
+  openProgram,
+  share,
+  source,
+  test,
+  waitForRun,
+} from "./support/page.ts";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+
+const KERNEL = `import numpy as np
+from pylog import *
+
+@pylog
+def energy(x, out):
+    acc = np.float32(0)
+    for i in range(256).pipeline():
+        acc += x[i] * x[i]
+    for j in range(64):
+        out[j] = acc * j
+
+energy(np.ones(256, np.float32), np.zeros(64, np.float32))
+`;
+
+const PORTS = `import numpy as np
+from pylog import *
+
+@pylog
+def pairs(x, out):
+    kept = np.empty(256, np.int32)
+    for i in range(256).pipeline():
+        kept[i] = x[i]
+    for j in range(32).pipeline():
+        total = 0
+        for k in range(8):
+            total += kept[8 * j + k]
+        out[j] = total
+
+pairs(np.ones(256, np.int32), np.zeros(32, np.int32))
+`;
+
+const product = (first = "alice") => `import numpy as np
+import pymoose as pm
+
+alice, bob, carole = (pm.host_placement(name) for name in ("${first}", "bob", "carole"))
+rep = pm.replicated_placement("rep", [alice, bob, carole])
+
+@pm.computation
+def product(x: pm.Argument(alice, dtype=pm.float64, shape=(120, 120))):
+    with alice:
+        x = pm.cast(x, dtype=pm.fixed(14, 23))
+    with rep:
+        z = pm.dot(x, x)
+    with carole:
+        return pm.cast(z, dtype=pm.float64)
+`;
+
+const openTab = (page: Page, name: string) => page.getByRole("tab", { name }).click();
+const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
+const loops = (page: Page) => page.getByRole("table", { name: "Loops" });
+const verdict = (page: Page) => page.locator(".fpga-verdict");
+const cycles = async (page: Page) =>
+  Number((await page.locator(".fpga .cost-totals b").first().innerText()).replaceAll(",", ""));
+
+test("a kernel's loops say why they stall, and share the selection with the editor and the code", async ({
+  page,
+}) => {
+  await openProgram(page, KERNEL);
+  await expect(loops(page)).toContainText("acc waits for the previous float add");
+  await loops(page).getByRole("button", { name: /for j/ }).click();
+  await expect(cell(page).locator(".selected-span").first()).toBeVisible();
+
+  await editCell(page);
+  await cell(page)
+    .locator(".view-line", { hasText: "acc += x" })
+    .click({ position: { x: 20, y: 8 } });
+  await button(page, "Schedule").click();
+  await expect(page.getByRole("option", { name: /^float add.*sets the II/ })).toHaveAttribute(
+    "aria-selected",
+    "true",
+  );
+  await openTab(page, "Text");
+  await expect(page.getByRole("option", { name: /x\[i\]/, selected: true }).first()).toBeVisible();
+  await button(page, "Verilog").click();
+  await expect(page.getByRole("tabpanel")).toContainText(/float/);
+});
+
+test("a quick fix writes its pragma, and the loop reaches its target", async ({ page }) => {
+  await openProgram(page, PORTS);
+  await expect(loops(page).locator("[data-limited=true]")).toHaveCount(1);
+  await loops(page).getByRole("button", { name: /kept/ }).first().click();
+  await expect(source(page)).toContainText(/array_partition/i);
+  await expect(loops(page).locator("[data-limited=true]")).toHaveCount(0);
+});
+
+test("choosing a point of the sweep gives the cycles that it promised", async ({ page }) => {
+  await openProgram(page, PORTS);
+  const before = await cycles(page);
+  await button(page, "Explore").click();
+  const fastest = page.getByRole("table", { name: "Pareto front" }).getByRole("row").last();
+  const promised = Number((await fastest.getByRole("cell").first().innerText()).replaceAll(",", ""));
+  expect(promised).toBeLessThan(before);
+  await page.locator(".fpga-front [data-front=true]").last().click();
+  await expect.poll(() => cycles(page)).toBe(promised);
+});
+
+test("the tree of area works by keyboard", async ({ page }) => {
+  await openProgram(page, KERNEL);
+  await button(page, "Area").click();
+  const items = page.getByRole("tree", { name: "Area" }).getByRole("treeitem");
+  await items.first().focus();
+  await page.keyboard.press("ArrowDown");
+  await expect(items.nth(1)).toBeFocused();
+  await page.keyboard.press("Home");
+  await page.keyboard.press("ArrowLeft");
+  await expect(items).toHaveCount(1);
+});
+
+test("a host fits or not, and waits on arithmetic or the network; a link keeps the choices", async ({
+  page,
+}) => {
+  await openProgram(page, product());
+  await openTab(page, "FPGA");
+  await button(page, "bob").click();
+  await expect(verdict(page)).toContainText(/bob fits on the PYNQ-Z2.*wait on arithmetic/);
+  await page.getByRole("combobox", { name: "Network" }).selectOption("WAN");
+  await page.getByRole("combobox", { name: /Parallelism/ }).selectOption("16");
+  await expect(verdict(page)).toContainText(/does not fit.*wait on the network/);
+  await page.getByRole("combobox", { name: "Board" }).selectOption("alveo_u250");
+  await expect(verdict(page)).toContainText("fits on the Alveo U250");
+
+  await openTab(page, "Run");
+  await button(page, "Time").click();
+  await expect(page.locator(".time-total")).not.toContainText("computing");
+  await page.getByRole("switch", { name: "Hosts on FPGAs" }).click();
+  await expect(page.locator(".time-total")).toContainText("of computing");
+
+  await openTab(page, "FPGA");
+  const link = await share(page);
+  await page.goto("about:blank");
+  await page.goto(link);
+  await waitForRun(page);
+  await expect(verdict(page)).toContainText("bob fits on the Alveo U250");
+});
+
+test("the chooser lists kernels beside computations, and Export follows it", async ({ page }) => {
+  await openProgram(page, `${product()}\n${KERNEL}`);
+  const filesOf = async () =>
+    Object.keys(unzipSync((await downloaded(page, () => choose(page, "Export", /^HLS C\+\+/))).bytes));
+  expect(await filesOf()).toEqual(["alice_engines.cpp", "alice_engines_tb.cpp", "run.tcl"]);
+  await page.getByRole("combobox", { name: "Computation or kernel" }).selectOption({ label: "energy" });
+  await expect(page.getByRole("tab")).toHaveText(["FPGA", "Text"]);
+  expect(await filesOf()).toEqual(["energy.cpp", "energy_tb.cpp", "run.tcl"]);
+  await expect(notice(page)).toContainText("without the data of its call");
+});
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`every section is accessible in the ${colorScheme} theme, and names stay text`, async ({ page }) => {
+    test.slow();
+    await page.emulateMedia({ colorScheme });
+    await openProgram(page, `${product(MARKUP)}\n${PORTS}`);
+    const check = async (section: string) => {
+      await expect(page.locator(".fpga-body, .fpga-listing [role=option]").first()).toBeVisible();
+      await expect(page.locator(".inspector [aria-busy=true], .inspector img")).toHaveCount(0);
+      const { violations } = await new AxeBuilder({ page }).include(".inspector").analyze();
+      expect(
+        violations.map(({ id, nodes }) => `${section}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+      ).toEqual([]);
+    };
+    await openTab(page, "FPGA");
+    await expect(verdict(page)).toContainText(MARKUP);
+    for (const section of ["Engines", "By line", "Area", "Schedule", "Code"]) {
+      await button(page, section).click();
+      await check(section);
+    }
+    await page.getByRole("combobox", { name: "Computation or kernel" }).selectOption({ label: "pairs" });
+    for (const section of ["Loops", "Area", "Schedule", "Explore"]) {
+      await button(page, section).click();
+      await check(section);
+    }
+  });
+}
+
+function placemat(program: string, ...args: string[]) {
+  const cwd = test.info().outputPath();
+  mkdirSync(cwd, { recursive: true });
+  writeFileSync(join(cwd, "a.py"), program);
+  const command = resolve(process.env.PLACEMAT ?? "dist/cli/placemat.js");
+  return {
+    ...spawnSync(process.execPath, [command, args[0], "a.py", ...args.slice(1)], { cwd, encoding: "utf8" }),
+    cwd,
+  };
+}
+
+test("report gives each host an estimate", () => {
+  const { stdout } = placemat(product(), "report", "--json", "--board", "ultra96", "--parallelism", "2");
+  const [{ hosts }] = JSON.parse(stdout).computations;
+  for (const { fpga } of hosts) {
+    expect(fpga).toMatchObject({
+      part: "xczu3eg-sbva484-1-e",
+      predicts: "vitis-hls 2024.2",
+      fits: true,
+      parallelism: 2,
+    });
+    expect(fpga.loops[0]).toMatchObject({ line: 12, ii: 1, limitedBy: null });
+    expect(fpga.dsp).toBe(fpga.engines.reduce((sum, { dsp }) => sum + dsp, 0));
+  }
+  expect(placemat(product(), "report").stdout).toMatch(/bob +fits on the PYNQ-Z2/);
+  expect(placemat(product(), "report", "--board", "abacus")).toMatchObject({ status: 2, stdout: "" });
+});
+
+test("emit writes a kernel, or each host's engines, with companions", () => {
+  const kernel = placemat(KERNEL, "emit", "--to", "hls", "--out", "kernel");
+  expect(kernel.stdout).toContain("void energy(const float x[256], float out[64])");
+  expect(readdirSync(join(kernel.cwd, "kernel"))).toEqual(["energy.cpp", "energy_tb.cpp", "run.tcl"]);
+  const hosts = placemat(product("../up"), "emit", "--to", "hls", "--out", "hosts");
+  expect(readdirSync(join(hosts.cwd, "hosts"))).toEqual(["bob", "carole", "up"]);
+  expect(placemat(product(), "emit", "--to", "hls", "--host", "bob").stdout).toContain("engines of host bob");
+  expect(placemat(product(), "emit", "--to", "hls", "--host", "dave").status).toBe(2);
+});
