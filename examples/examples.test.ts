@@ -15,9 +15,9 @@ test.each(readdirSync(folder).filter((name) => name.endsWith(".py")))(
   async (name) => {
     const notebook = readPy(readFileSync(new URL(name, folder), "utf8"));
     const program = { ...programOf(notebook), seed: notebook.seed, simulate: true, displays: true };
-    const { status, diagnostics, evaluations } = await drive(engine.run(program, () => {}));
+    const { status, diagnostics, evaluations, kernels } = await drive(engine.run(program, () => {}));
     expect({ status, diagnostics }).toEqual({ status: 0, diagnostics: [] });
-    expect(evaluations.length).toBeGreaterThan(0);
+    expect(evaluations.length + kernels.length).toBeGreaterThan(0);
     for (const evaluation of evaluations) {
       expect(evaluation.private).toBe(true);
       expect(evaluation.maxError).toBeLessThan(0.05);

@@ -32,6 +32,18 @@ export function asOperand(c: Compilation, value: Staged): Operand {
   throw mismatch("an operand", "a number or an array", value);
 }
 
+/** Arrays that are lists in the source, and so are joined by `+` and repeated by `*`. */
+const lists = new WeakSet<Staged>();
+
+export function asList<Value extends Staged>(value: Value): Value {
+  lists.add(value);
+  return value;
+}
+
+export function isList(value: Staged): boolean {
+  return value.kind === "tuple" ? value.isList === true : lists.has(value);
+}
+
 export function asArray(c: Compilation, value: Staged, what: string): ArrayValue {
   if (!isArray(value) && value.kind !== "tuple" && value.kind !== "sequence")
     throw mismatch(what, "an array", value);

@@ -1,11 +1,11 @@
 import type { Format } from "#ir/loops/formats.ts";
 import { pyError, valueError } from "#python/errors.ts";
 import { assignArray, broadcastTo, type Operand, requireEqual, shapeOf } from "../arrays/elementwise.ts";
-import { asArray, asOperand, range, stack, unpack } from "../arrays/sequences.ts";
+import { asArray, asOperand, isList, range, stack, unpack } from "../arrays/sequences.ts";
 import { allocate, copy, permuted, reshaped, stored } from "../arrays/storage.ts";
 import { positionsOf } from "../arrays/subscripts.ts";
 import type { Compilation } from "../compilation.ts";
-import { arithmetic } from "../numbers/arithmetic.ts";
+import { arithmetic, wide } from "../numbers/arithmetic.ts";
 import { convert } from "../numbers/convert.ts";
 import { asConstant, asLength } from "../numbers/ranges.ts";
 import {
@@ -90,7 +90,7 @@ function converted(c: Compilation, a: Staged, dtype: Staged | undefined, copies:
   const value = asOperand(c, a);
   const format = formatOf(c, dtype, ownFormat(c, value));
   if (!isArray(value)) return convert(c, value, format);
-  return copies || format !== value.format ? copy(c, value, format) : value;
+  return copies || isList(value) || format !== value.format ? copy(c, value, format) : value;
 }
 
 /** The arguments of a method that takes either a tuple or its items. */
@@ -185,6 +185,25 @@ export const ARRAY_ROUTINES: Routines = {
       ? range(c, bounds)
       : callLibrary(c, "float_range", bounds.length === 1 ? [constant(c, 0), start] : bounds);
     return converted(c, values, dtype, false);
+  },
+  "np.ndindex(*shape)"(c, given: Tuple) {
+    const shape = asShape(c, tuple(spreadOut(c, given)));
+    const along = (flat: Size, axis: number): Numeric => {
+      const blocks = arithmetic(c, "FloorDiv", integer(c, flat), integer(c, product(shape.slice(axis + 1))));
+      return arithmetic(c, "Mod", blocks, integer(c, shape[axis]));
+    };
+    const length = asLength(
+      c,
+      shape
+        .map((each) => wide(c, integer(c, each)))
+        .reduce((x, y) => arithmetic(c, "Mult", x, y), constant(c, 1n)),
+      "a length",
+    );
+    return {
+      kind: "sequence",
+      length: () => length,
+      item: (flat) => tuple(shape.map((_, axis) => along(flat, axis))),
+    };
   },
   "np.shape(a)": (c, a) => attributeOf(c, asOperand(c, a), "shape"),
   "np.ndim np.rank parakeet.rank(a)": (c, a) => attributeOf(c, asOperand(c, a), "ndim"),

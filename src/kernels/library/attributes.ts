@@ -1,7 +1,8 @@
 import { elementBytes } from "#ir/dtype.ts";
-import { unsupported } from "#python/errors.ts";
+import { pyError, unsupported } from "#python/errors.ts";
 import { currentRun } from "#python/run.ts";
 import { type Operand, shapeOf } from "../arrays/elementwise.ts";
+import { isList } from "../arrays/sequences.ts";
 import { stored } from "../arrays/storage.ts";
 import type { Compilation } from "../compilation.ts";
 import { integer, settled } from "../numbers/types.ts";
@@ -40,6 +41,10 @@ function memberOf(c: Compilation, module: string, name: string): Staged {
 }
 
 export function attributeOf(c: Compilation, owner: Staged, name: string): Staged {
+  if (name === "append" && isList(owner))
+    throw pyError("NotImplementedError", "a list in a kernel cannot grow", {
+      hint: "Use a comprehension, which may have an if, or fill an array.",
+    });
   if (owner.kind === "module") return memberOf(c, owner.name, name);
   if (owner.kind === "constant") return c.outside.attribute(c, owner.value, name);
   if (owner.kind === "number" || isArray(owner)) {

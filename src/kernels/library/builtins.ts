@@ -105,7 +105,10 @@ export const BUILTINS: Routines = {
   "abs(x)": (c, x) => elementwise(c, [x], (item) => absolute(c, item)),
   "min(*values)": (c, values: Tuple) => extremeOf(c, "min", values),
   "max(*values)": (c, values: Tuple) => extremeOf(c, "max", values),
-  "pow(base, exp)": (c, base, exponent) => operate(c, "Pow", base, exponent),
+  "pow(base, exp, mod=?)": (c, base, exponent, modulus) =>
+    isNone(modulus)
+      ? operate(c, "Pow", base, exponent)
+      : callLibrary(c, "modular_power", [base, exponent, modulus]),
   "divmod(x, y)": (c, x, y) =>
     tuple(
       (["FloorDiv", "Mod"] as const).map((operator) =>

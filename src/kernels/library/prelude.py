@@ -38,6 +38,26 @@ def log(x, base=None):
     return internal.log(x) if base is None else internal.log(x) / internal.log(base)
 
 
+def modular_power(base, exponent, modulus):
+    if exponent < 0 or not 0 < modulus < 1 << 31:
+        raise ValueError("in a kernel, pow() takes an exponent from 0 and a modulus from 1 to 2 ** 31 - 1")
+    result, square = np.int64(1 % modulus), np.mod(np.int64(base), modulus)
+    while exponent > 0:
+        if exponent & 1:
+            result = result * square % modulus
+        square = square * square % modulus
+        exponent >>= 1
+    return int(result)
+
+
+def gcd(a, b):
+    """math.gcd"""
+    a, b = abs(int(a)), abs(int(b))
+    while b != 0:
+        a, b = b, a % b
+    return a
+
+
 def erf_series(x):
     term = total = x
     for n in range(1, 24):
@@ -267,7 +287,9 @@ def keep(f, x):
 
 def check_core(name, rank, first, second, third):
     if first.ndim != rank or second.ndim != rank or third.ndim != rank:
-        raise TypeError(f"{name} takes arrays of rank {rank}, not of shapes {first.shape}, {second.shape} and {third.shape}")
+        raise TypeError(
+            f"{name} takes arrays of rank {rank}, not of shapes {first.shape}, {second.shape} and {third.shape}"
+        )
     if first.dtype != second.dtype or first.dtype != third.dtype:
         other = third if first.dtype == second.dtype else second
         raise TypeError(f"{name} takes arrays of one element type, not {first.dtype} and {other.dtype}")
@@ -307,7 +329,9 @@ def spmv(rowptr, col, val, y, x):
     """np.spmv"""
     check_core("spmv", 1, val, y, x)
     if rowptr.ndim != 1 or len(rowptr) != len(y) + 1:
-        raise ValueError(f"spmv needs {len(y) + 1} row pointers for {len(y)} rows, not an array of shape {rowptr.shape}")
+        raise ValueError(
+            f"spmv needs {len(y) + 1} row pointers for {len(y)} rows, not an array of shape {rowptr.shape}"
+        )
     if col.shape != val.shape:
         raise ValueError(f"spmv needs a column for each value, not shapes {col.shape} and {val.shape}")
     for row in range(len(y)):

@@ -108,7 +108,8 @@ export function identify(value: Value): string | undefined {
 
 /** What a free name means in the prelude. */
 export function libraryGlobal(name: string): Staged {
-  if (["np", "math", "parakeet", "internal"].includes(name)) return { kind: "module", name };
+  if (["np", "math", "parakeet", "internal"].includes(name))
+    return { kind: "module", name: name === "np" ? "numpy" : name };
   if (isInLibrary(name)) return { kind: "builtin", name };
   throw pyError("NameError", `name '${name}' is not defined`);
 }

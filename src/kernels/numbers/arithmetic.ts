@@ -87,7 +87,13 @@ export function arithmetic(c: Compilation, operator: Operator, x: Numeric, y: Nu
   }
   const type = widened(c, common);
   const [left, right] = [x, y].map((each) => convertTo(c, each, type));
-  if (operator in ON_SIZES) return onSizes(operator, left, right);
+  if (operator in ON_SIZES) {
+    // Counting by small steps is not worth a check.
+    const isCounting =
+      operator !== "Mult" && [x, y].some(({ size }) => typeof size === "number" && Math.abs(size) <= 1);
+    const apply = (first: Numeric, second: Numeric): Numeric => onSizes(operator, first, second);
+    return isCounting ? apply(left, right) : watched(c, apply, left, right);
+  }
   if (!operator.startsWith("Bit")) return divide(c, operator, left, right, exactSize(c, x));
   const result = numeric(
     type,
@@ -96,6 +102,31 @@ export function arithmetic(c: Compilation, operator: Operator, x: Numeric, y: Nu
   const mask = operator === "BitAnd" ? [y, x].map((each) => exactSize(c, each)) : [];
   const high = mask.find((size) => size !== undefined && c.atMost(0, size));
   return high === undefined ? result : bounded(c, result, { lows: [0], highs: [high] });
+}
+
+/** Warns where one of Python's own integers, which would grow, wraps at 32 bits. */
+function watched(
+  c: Compilation,
+  apply: (x: Numeric, y: Numeric) => Numeric,
+  left: Numeric,
+  right: Numeric,
+): Numeric {
+  const result = apply(left, right);
+  const isWatched = result.weak && result.format === INT32 && !c.here.frame?.isLibrary;
+  if (!isWatched || exactSize(c, result) !== undefined) return result;
+  const [x, y] = [left, right].map((each) => shared(c, each));
+  const [narrow, exact] = [shared(c, apply(x, y)), apply(convert(c, x, INT64), convert(c, y, INT64)).code];
+  const fault = {
+    message: "This integer wrapped at 32 bits",
+    values: [exact],
+    hint: "Start it wider, as with np.int64(1).",
+  };
+  c.when(
+    e.compare(exact, "ne", e.cast(exact.type, narrow.code)),
+    () => c.report("warn", "integer-wraps", fault),
+    true,
+  );
+  return narrow;
 }
 
 function onSizes(operator: Operator, x: Numeric, y: Numeric): Numeric {

@@ -2,7 +2,7 @@ import type { ExprNode } from "py-ast";
 import { sameShape } from "#ir/shape.ts";
 import { typeError, unsupported } from "#python/errors.ts";
 import { assignArray, type Operand } from "../arrays/elementwise.ts";
-import { asOperand, unpack } from "../arrays/sequences.ts";
+import { asList, asOperand, isList, unpack } from "../arrays/sequences.ts";
 import { CHEAP, christen, isWholeMemory, stored } from "../arrays/storage.ts";
 import { partsOf, type Selection, selectionOf } from "../arrays/subscripts.ts";
 import type { Compilation } from "../compilation.ts";
@@ -35,14 +35,15 @@ export function held(c: Compilation, value: Staged, name: string): Staged {
   if (value.kind === "number") return shared(c, value, name);
   if (value.kind === "tuple") {
     if (value.isList && value.items.length > 0 && isArrayLike(value))
-      return held(c, asOperand(c, value), name);
+      return held(c, asList(asOperand(c, value)), name);
     return { ...value, items: value.items.map((item) => held(c, item, name)) };
   }
   if (!isArray(value)) return value;
   christen(value, name);
   const { node } = c.here.frame as Frame;
   const uses = (usageOf(node).mentions.get(name) ?? 0) - Number(usageOf(node).assigned.has(name));
-  return value.kind === "deferred" && value.cost > CHEAP && uses !== 1 ? stored(c, value) : value;
+  if (value.kind === "deferred" && value.cost > CHEAP && uses !== 1) stored(c, value);
+  return value;
 }
 
 /** A number in the type that the variable has already. A literal settles only whether that is integer or float. */
@@ -189,6 +190,6 @@ export function assignAugmented(c: Compilation, { target, op, value }: Node<"Aug
     );
   }
   if (part) located(c, target, () => part.write(result as Operand));
-  else if (isArray(current)) assignArray(c, stored(c, current), result as Operand);
+  else if (isArray(current) && !isList(result)) assignArray(c, stored(c, current), result as Operand);
   else assign(c, target, result);
 }

@@ -1,7 +1,7 @@
 import type { ASTNode, Call, ExprNode } from "py-ast";
 import { typeError, unsupported } from "#python/errors.ts";
 import { literalOf, spanOf } from "#python/syntax/parse.ts";
-import { asOperand, sequenceOf, unpack } from "../arrays/sequences.ts";
+import { asList, asOperand, sequenceOf, unpack } from "../arrays/sequences.ts";
 import { checkedIndex, partsOf, resolveSlice, selectionOf } from "../arrays/subscripts.ts";
 import type { Compilation } from "../compilation.ts";
 import { choose } from "../flow/branches.ts";
@@ -102,7 +102,7 @@ function compute(c: Compilation, node: ExprNode): Staged {
       return closureOf(c, node);
     case "ListComp":
     case "GeneratorExp":
-      return comprehend(c, node);
+      return asList(comprehend(c, node));
     case "NamedExpr":
       assign(c, node.target, evaluate(c, node.value));
       return evaluate(c, node.target);

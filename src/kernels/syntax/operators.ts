@@ -4,13 +4,14 @@ import * as e from "#ir/loops/expressions.ts";
 import type { Relation } from "#ir/loops/kernel.ts";
 import { typeError } from "#python/errors.ts";
 import { broadcastTo, elementwise } from "../arrays/elementwise.ts";
+import { asList, isList } from "../arrays/sequences.ts";
 import type { Compilation } from "../compilation.ts";
 import { callLibrary } from "../library/table.ts";
 import { arithmetic, invert, negate, operatorOf } from "../numbers/arithmetic.ts";
 import { compare, extreme, not, truth } from "../numbers/compare.ts";
 import { asConstant, asInteger, asLength } from "../numbers/ranges.ts";
-import { constant, constantOf, numeric } from "../numbers/types.ts";
-import { isArray, isSame, type Numeric, phrase, type Staged, type Tuple } from "../staged.ts";
+import { constant, constantOf, isWhole, numeric } from "../numbers/types.ts";
+import { isArray, isSame, type Numeric, phrase, type Staged, type Tuple, tuple } from "../staged.ts";
 
 const RELATIONS: Partial<Record<CmpOpNode["nodeType"], Relation>> = {
   Eq: "eq",
@@ -25,7 +26,7 @@ function repeated(c: Compilation, sequence: Tuple, times: Staged): Staged {
   const [item] = sequence.items;
   const count = extreme(c, "max", asInteger(c, times, "a count of repeats"), constant(c, 0n));
   if (sequence.isList && sequence.items.length === 1 && item.kind === "number")
-    return broadcastTo(c, item, [asLength(c, count, "a count of repeats")]);
+    return asList(broadcastTo(c, item, [asLength(c, count, "a count of repeats")]));
   return {
     ...sequence,
     items: Array.from({ length: asConstant(c, count, "a count of repeats") }, () => sequence.items).flat(),
@@ -38,6 +39,11 @@ export function operate(c: Compilation, operator: OperatorNode["nodeType"], x: S
     return { kind: "tuple", isList: x.isList, items: [...x.items, ...y.items] };
   if (operator === "Mult" && x.kind === "tuple" && y.kind === "number") return repeated(c, x, y);
   if (operator === "Mult" && x.kind === "number" && y.kind === "tuple") return repeated(c, y, x);
+  if (operator === "Add" && isList(x) && isList(y))
+    return asList(callLibrary(c, "np.concatenate", [tuple([x, y])]));
+  const [list, times] = isList(x) ? [x, y] : [y, x];
+  if (operator === "Mult" && isList(list) && times.kind === "number" && times.weak && isWhole(times.format))
+    return asList(callLibrary(c, "np.tile", [list, times]));
   const formula = (left: Numeric, right: Numeric): Numeric =>
     arithmetic(c, operatorOf(c, operator, left.format, right.format), left, right);
   return elementwise(c, [x, y], formula, operator === "Pow" ? 4 : 1);

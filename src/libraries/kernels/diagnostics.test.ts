@@ -65,6 +65,7 @@ const EITHER: [body: string, at: string, message: string][] = [
   ["return np.linalg.inv(m)", "np.linalg.inv", "In a kernel, np.linalg.inv is not supported"],
   ["return np.einsum('i', x)", "np.einsum", "In a kernel, einsum() is not supported"],
   ["try:\n    pass\nexcept Exception:\n    pass", "try:", "In a kernel, 'try' is not supported"],
+  ["z = []\nz.append(1)", "z.append", "a list in a kernel cannot grow"],
   ["print(x)", "print(x)", "a kernel cannot print"],
   ["global z\nz = 1", "global z", "a kernel cannot assign to a global variable"],
   [
@@ -155,6 +156,7 @@ test.each([
 
 test.each([
   ["z = 0\nz += y[0] / 2", "z: z began as an integer and keeps that type, so this drops a fraction."],
+  ["z = 1\nfor i in range(13):\n    z *= i + 1", "z *= i + 1: This integer wrapped at 32 bits once."],
   ["return y[x[0] - 1]", "y[x[0] - 1]: This index was negative once."],
   [
     "z = pl_fixed(8, 3)\nfor i in range(4):\n    z = x[i] * 3",
@@ -182,6 +184,14 @@ test("a store that saturates, or that fits, is not warned of", async () => {
   expect(
     await diagnose("pylog", "z = pl_fixed(8, 3, AP_TRN, AP_SAT)\nz = x[3] * 9\nw = pl_fixed(8, 3)\nw = x[3]"),
   ).toEqual([]);
+});
+
+test("a conversion that wraps outside a kernel is warned of too", async () => {
+  const { stdout, diagnostics } = await runKernels("print(np.array([4.5, 1]).astype(pl_fixed(8, 3)))");
+  expect(stdout).toBe("[-3.5  1. ]\n");
+  expect(diagnostics).toMatchObject([
+    { message: "RuntimeWarning: a value is out of range for pl_fixed(8, 3), and wraps" },
+  ]);
 });
 
 test("wraps are counted over every call", async () => {

@@ -4,10 +4,12 @@ import { type Format, plainFormat } from "#ir/loops/formats.ts";
 import { isSigned } from "#ir/loops/kernel.ts";
 import { elementAt } from "#ir/tensor.ts";
 import { confine, exactly, rescale } from "#kernels/numbers/quantise.ts";
-import { widthOf } from "#kernels/numbers/types.ts";
+import { holds, widthOf } from "#kernels/numbers/types.ts";
+import { asFloat, asInt, isIndex } from "#python/convert.ts";
 import { defineClass } from "#python/native.ts";
 import { normaliseInt } from "#python/numbers.ts";
 import type { Int, PyType } from "#python/values.ts";
+import { warn } from "#python/warnings.ts";
 import "../numpy/interop.ts";
 import { copy } from "../numpy/core/casts.ts";
 import { asArray } from "../numpy/core/coerce.ts";
@@ -30,6 +32,7 @@ class QuantisedStorage extends Storage {
   constructor(
     private readonly format: Format,
     private readonly memory: Uint8Array,
+    private readonly isQuiet = false,
   ) {
     super();
     this.size = elementBytes(format.scalar);
@@ -41,12 +44,16 @@ class QuantisedStorage extends Storage {
     return holdsIntegers(format) ? normaliseInt(raw) : Number(raw) / 2 ** format.fraction;
   }
 
-  set(index: number, element: Int): void {
+  /** Integers of more than 64 bits count as objects, so they arrive as any value. */
+  set(index: number, given: Element): void {
     const { format, size } = this;
+    const element = typeof given === "number" ? given : isIndex(given) ? asInt(given) : asFloat(given);
     const value = format.family === "exact" && typeof element === "number" ? Math.trunc(element) : element;
     let raw = Number.isFinite(Number(value))
       ? rescale(...exactly(value), format)
       : BigInt(Math.sign(Number(value) || 0)) << 1024n;
+    if (!this.isQuiet && format.family === "fixed" && format.overflow === "WRAP" && !holds(format, raw))
+      warn("RuntimeWarning", `a value is out of range for ${format.name}, and wraps`);
     raw = confine(raw, format);
     for (let byte = 0; byte < size; byte++, raw >>= 8n) this.memory[index * size + byte] = Number(raw & 255n);
   }
@@ -76,13 +83,20 @@ export class HardwareType extends DataType {
       );
     super(
       format.name,
-      native === float64 ? "f" : signed ? "i" : "u",
+      native === float64 || native === object ? native.kind : signed ? "i" : "u",
       size,
       native.char,
       native.scalarType,
       storage,
       native,
     );
+  }
+
+  /** NumPy tries values out with this, so it is no store to warn of. */
+  override convert(element: Element): Element {
+    const scratch = new QuantisedStorage(this.format, new Uint8Array(this.itemsize), true);
+    scratch.set(0, element);
+    return scratch.get(0);
   }
 }
 

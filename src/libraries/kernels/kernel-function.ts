@@ -94,7 +94,10 @@ const recognise: Recogniser = (source, isDType) => {
 };
 
 function isTraced(value: Value): boolean {
-  return value instanceof Expression || (value instanceof PyTuple && value.items.some(isTraced));
+  return (
+    value instanceof Expression ||
+    ((value instanceof PyTuple || value instanceof PyList) && value.items.some(isTraced))
+  );
 }
 
 /** A version that has been called. */

@@ -153,6 +153,7 @@ export class Scalars {
 
   private unary({ type, operator }: Of<"unary">, x: Limbs): Limbs {
     if (type.kind === "float" && operator !== "not") return [floats(type)[operator](x)];
+    if (type.kind === "bool" && operator === "not") return [i32.eqz(x)];
     const integers = this.integers(type);
     if (type.kind !== "float" && operator === "not")
       return integers.wrap(integers.bitwise("xor", x, integers.constant(-1n)));

@@ -9,6 +9,7 @@ import {
   type Variable,
   type WhileLoop,
 } from "#ir/loops/kernel.ts";
+import { rewriteExpression } from "#ir/loops/rewrite.ts";
 import { walk } from "#ir/loops/walk.ts";
 import { type Code, call, F64, I32, i32, select, type ValueType } from "./instructions.ts";
 import type { Label } from "./routine.ts";
@@ -124,15 +125,27 @@ export class Statements {
     return call(callee, ...operands.map(([, code]) => code));
   }
 
+  /** Each arm computes into variables of its own, and a `select` chooses between them. */
   private writeBothArms({ condition, body, otherwise }: Statement & { kind: "if" }): void {
+    const { scalars } = this;
     const holds = e.variable("holds", condition.type);
-    const guarded = (arm: readonly Statement[], test: Expression): Statement[] =>
-      arm.map((s) => (s.kind === "assign" ? { ...s, value: e.select(test, s.value, s.variable) } : s));
-    this.write([
-      { kind: "let", variable: holds, value: condition },
-      ...guarded(body, holds),
-      ...guarded(otherwise, e.unary("not", holds)),
-    ]);
+    scalars.declare(holds, scalars.evaluate(condition));
+    const [first, second] = [body, otherwise].map((arm) => {
+      const latest = new Map<Expression, Variable>();
+      for (const { kind, variable, value } of arm as (Statement & { kind: "let" | "assign" })[]) {
+        const own = kind === "let" ? variable : { ...variable };
+        scalars.declare(
+          own,
+          scalars.evaluate(rewriteExpression(value, { expression: (x) => latest.get(x) ?? x })),
+        );
+        if (kind === "assign") latest.set(variable, own);
+      }
+      return latest;
+    });
+    for (const variable of new Set([...first.keys(), ...second.keys()]) as Set<Variable>) {
+      const value = e.select(holds, first.get(variable) ?? variable, second.get(variable) ?? variable);
+      this.writeOne({ kind: "assign", variable, value });
+    }
   }
 
   private writeBody({ body }: ForLoop | WhileLoop, exit: Label): void {

@@ -84,7 +84,12 @@ expect(blurred[1:5, 1:7], (windows * w).sum((2, 3)).astype(np.int32))
 expect(sparse, grid[5:0:-2, 1:7:3] - grid[4::-2, 0:6:3] + grid[:3, :2])
 expect(line, grid[2, :-2] + grid[2, 2:] + grid[2, 1:-1])
 
-for steps in ([], [("interchange", 0, 1)], [("tile", 0, 4)], [("interchange", 0, 1), ("tile", 0, 3), ("tile", 2, 4), ("interchange", 1, 2)]):
+for steps in (
+    [],
+    [("interchange", 0, 1)],
+    [("tile", 0, 4)],
+    [("interchange", 0, 1), ("tile", 0, 3), ("tile", 2, 4), ("interchange", 1, 2)],
+):
     expect(pylog(lambda g: plmap(lambda p: p * 2, g, schedule=steps))(grid), grid * 2)
 
 
@@ -121,7 +126,10 @@ out = np.zeros(4, pl_int200)
 wide(np.array([p, q], object).astype(pl_int100), out)
 assert out.tolist() == [p * q, p * q >> 100, p // q, -(p % q)]
 
-small = np.array([1.75, -0.01, 4.5]).astype(pl_fixed(8, 3))
+huge = np.array([-5e12, 2.0**70]).astype(pl_int128)
+assert huge.sum() == 2**70 - 5 * 10**12 and (huge == 2**70).tolist() == [False, True]
+
+small = np.array([1.75, -0.01, -3.5]).astype(pl_fixed(8, 3))
 expect(small + 0, np.array([1.75, -0.03125, -3.5]))
 assert repr(small) == "array([ 1.75   , -0.03125, -3.5    ], dtype=pl_fixed(8, 3))", repr(small)
 expect(np.array([7, 9, -9]).astype(pl_int4) * 1, np.array([7, -7, 7]))

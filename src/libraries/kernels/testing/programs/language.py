@@ -259,7 +259,9 @@ def lists(k):
     counts = [0] * k
     for i in range(10):
         counts[i % k] += table[i % 4]
-    return np.array(counts), (0.5, 1.5)[k % 2]
+    longer = counts + [7] + [i for i in range(k)]
+    longer += table * 2
+    return np.array(longer), np.asarray(table) * 2, (0.5, 1.5)[k % 2], pow(k, 77, 1009), math.gcd(k, -12)
 
 
 @agrees((v, None), (v, v))
