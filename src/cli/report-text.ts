@@ -23,7 +23,7 @@ function oneLine(text: string): string {
 }
 
 /** The first `textColumns` are set to the left, and the numbers after them to the right. */
-function align(rows: readonly (readonly string[])[], textColumns: number): string[] {
+export function align(rows: readonly (readonly string[])[], textColumns: number): string[] {
   const cells = rows.map((row) => row.map(oneLine));
   const widths = cells[0].map((_, column) =>
     cells.reduce((most, row) => Math.max(most, [...row[column]].length), 0),

@@ -1,4 +1,5 @@
 import { NETWORKS, type Network } from "#analyse/timing.ts";
+import { type Assessment, assessKernel } from "#engine/fpga.ts";
 import type { HardwareSettings } from "#engine/hardware/settings.ts";
 import { type CostTable, costSheet } from "#engine/insight/cost-sheet.ts";
 import { Dossier } from "#engine/insight/dossier.ts";
@@ -6,9 +7,10 @@ import type { Line } from "#engine/insight/lines.ts";
 import { type Prediction, predict } from "#engine/insight/prediction.ts";
 import type { EvaluationSummary, KernelSummary } from "#engine/results.ts";
 import { drive, type Task } from "#ir/task.ts";
-import type { Namer } from "./diagnostics.ts";
+import { formatDiagnostic, type Namer } from "./diagnostics.ts";
 import { execute, type ProgramOptions } from "./execute.ts";
 import { checkedSettings, type HardwareOptions } from "./hardware-options.ts";
+import { formatAssessment, fpgaEntry } from "./report-fpga.ts";
 import { examineHosts, hostEntry } from "./report-hosts.ts";
 import { type Findings, formatFindings, formatKernel } from "./report-text.ts";
 
@@ -89,8 +91,11 @@ function computationEntry({ summary, sheet, predictions, boards }: Findings, nam
   };
 }
 
-function kernelEntry({ name, dialect, signature, resultShape, calls, ms }: KernelSummary): object {
-  return { name, dialect, signature, resultShape, calls, ms };
+function kernelEntry(
+  { name, dialect, signature, resultShape, calls, ms }: KernelSummary,
+  fpga: object | null,
+): object {
+  return { name, dialect, signature, resultShape, calls, ms, fpga };
 }
 
 export async function report(file: string, args: string[], options: ReportOptions): Promise<void> {
@@ -99,6 +104,18 @@ export async function report(file: string, args: string[], options: ReportOption
     simulate: options.run,
   });
   if (status !== 0) return;
+  const assessments: Assessment[] = [];
+  for (const { id } of kernels)
+    assessments.push(await drive(assessKernel(engine.kernel(id), settings, engine.sources)));
+  const faults = assessments.flatMap(({ diagnostics }) =>
+    diagnostics.filter(({ severity }) => severity !== "hint"),
+  );
+  for (const text of new Set(faults.map((fault) => formatDiagnostic(fault, name))))
+    process.stderr.write(text);
+  if (faults.some(({ severity }) => severity === "error")) {
+    process.exitCode = 1;
+    return;
+  }
   const networks = networksOf(options);
   const all: Findings[] = [];
   for (const summary of evaluations)
@@ -106,7 +123,8 @@ export async function report(file: string, args: string[], options: ReportOption
 
   if (options.json) {
     const computations = all.map((findings) => computationEntry(findings, name));
-    process.stdout.write(`${JSON.stringify({ computations, kernels: kernels.map(kernelEntry) }, null, 2)}\n`);
+    const entries = kernels.map((kernel, at) => kernelEntry(kernel, fpgaEntry(assessments[at], name)));
+    process.stdout.write(`${JSON.stringify({ computations, kernels: entries }, null, 2)}\n`);
     return;
   }
   const placeOf = ({ source, number }: Line): string => {
@@ -115,6 +133,6 @@ export async function report(file: string, args: string[], options: ReportOption
     return within ? `${within}:${number}` : `${number}`;
   };
   const texts = all.map((findings) => formatFindings(findings, placeOf));
-  texts.push(...kernels.map(formatKernel));
+  texts.push(...kernels.map((kernel, at) => formatKernel(kernel) + formatAssessment(assessments[at], name)));
   process.stdout.write(texts.join("\n") || "The program defines no computation.\n");
 }

@@ -111,6 +111,7 @@ export class Engine {
     }
     cell = undefined;
     kernels.warnings().forEach(diagnose);
+    if (program.displays) (yield* kernels.hardwareWarnings()).forEach(diagnose);
     if (status === 0 && !program.skipsUncalled) status = yield* computations.showUncalled(python);
     // After an error, the next edit may well want the simulation that this run did not reach.
     if (status === 0) this.pipeline.settle();

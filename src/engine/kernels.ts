@@ -1,5 +1,6 @@
 import type { Diagnostic } from "#ir/diagnostic.ts";
 import type { KernelRecord } from "#ir/loops/compiled.ts";
+import { type Task, wait } from "#ir/task.ts";
 import type { KernelSession } from "#libraries/kernels/session.ts";
 import type { EvaluationId, KernelSummary, RunEvent } from "./results.ts";
 
@@ -31,6 +32,19 @@ export class Kernels implements KernelSession {
   /** They count over all calls, so they wait for the end of the run. */
   warnings(): Diagnostic[] {
     return this.pending.flatMap((warnings) => warnings());
+  }
+
+  /** What the estimator has to say of the kernels that were written for hardware. */
+  *hardwareWarnings(): Task<Diagnostic[]> {
+    const warnings: Diagnostic[] = [];
+    for (const record of this.records.values()) {
+      if (record.compiled.dialect !== "pylog" && record.compiled.pragmas.length === 0) continue;
+      const { assessKernel } = yield* wait(import("./fpga.ts"));
+      // The program ran, so a target that is not known does not make the run a failure.
+      for (const found of (yield* assessKernel(record, {})).diagnostics)
+        warnings.push({ ...found, severity: "warning" });
+    }
+    return warnings;
   }
 
   summaries(): KernelSummary[] {

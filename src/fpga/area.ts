@@ -110,12 +110,14 @@ class Tally {
       const { core, unit, bank, at, within } = owner;
       const home = this.homeOf([owner]).call(within);
       const logic = unit || bank || core.name === "wire" ? 0 : lut;
-      if (logic > 0) add(home.child(`${core.name} ${at?.start}`, { kind: "operator", label: core.name, at }), logic);
+      if (logic > 0)
+        add(home.child(`${core.name} ${at?.start}`, { kind: "operator", label: core.name, at }), logic);
       if (lut + ff > logic) add(home.child(REGISTERS, REGISTERS), lut - logic, ff);
     } else {
       if (lut > 0) add(this.root.child(MULTIPLEXERS, MULTIPLEXERS), lut);
       const storage = "storage" in owner && owner.storage;
-      if (ff > 0) add(storage ? this.array(storage, "in registers") : this.root.child(REGISTERS, REGISTERS), 0, ff);
+      if (ff > 0)
+        add(storage ? this.array(storage, "in registers") : this.root.child(REGISTERS, REGISTERS), 0, ff);
     }
   }
 
@@ -257,7 +259,6 @@ export function* areaTree(design: Design, at?: Span): Task<Part> {
   const tally = new Tally(design, at);
   tally.all();
   const { countCells } = design.target.costs;
-  for (const [owner, { lut, ff }] of countCells ? yield* countCells(design) : [])
-    tally.cells(owner, lut, ff);
+  for (const [owner, { lut, ff }] of countCells ? yield* countCells(design) : []) tally.cells(owner, lut, ff);
   return tally.root.toPart();
 }

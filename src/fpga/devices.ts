@@ -10,6 +10,14 @@ export interface Area {
 
 export const RESOURCES = ["lut", "ff", "dsp", "bram18k", "uram"] as const;
 
+export const RESOURCE_NAMES = {
+  lut: "LUTs",
+  ff: "flip-flops",
+  dsp: "DSPs",
+  bram18k: "BRAM18s",
+  uram: "URAMs",
+};
+
 export function area(lut = 0, ff = 0, dsp = 0, bram18k = 0, uram = 0): Area {
   return { lut, ff, dsp, bram18k, uram };
 }

@@ -5,7 +5,7 @@ import { areaTree } from "./area.ts";
 import { prepare } from "./build/prepare.ts";
 import { labelOf } from "./build/source.ts";
 import type { Design } from "./design.ts";
-import { type Area, RESOURCES } from "./devices.ts";
+import { type Area, RESOURCE_NAMES, RESOURCES } from "./devices.ts";
 import { PragmaWriter, type Sources } from "./edits.ts";
 import type { Estimate, LoopEstimate, Part } from "./estimate-types.ts";
 import { explainLoops } from "./explain.ts";
@@ -15,8 +15,6 @@ import type { Subject } from "./subject.ts";
 import { synthesiseWith } from "./synthesise.ts";
 import type { Target } from "./target.ts";
 import { callCycles, callInterval } from "./timing.ts";
-
-const RESOURCE_NAMES = { lut: "LUTs", ff: "flip-flops", dsp: "DSPs", bram18k: "BRAM18s", uram: "URAMs" };
 
 function guessedParts(part: Part): string[] {
   if (!part.isGuess) return [];

@@ -1,7 +1,7 @@
 // What is to be estimated.
 import type { Span } from "#ir/diagnostic.ts";
 import { substituteDim } from "#ir/dim.ts";
-import type { KernelRecord, Port } from "#ir/loops/compiled.ts";
+import type { KernelRecord, Port, Result } from "#ir/loops/compiled.ts";
 import type { Kernel, Memory, Variable } from "#ir/loops/kernel.ts";
 import type { Pragma } from "#ir/loops/pragmas.ts";
 import { elementCount } from "#ir/shape.ts";
@@ -31,10 +31,15 @@ export interface ArrayParameter {
   readonly contents?: ArrayLike<bigint | number>;
 }
 
+function returnsIn(result: Result, parameter: Port["parameter"]): boolean {
+  if (result.kind === "tuple") return result.items.some((item) => returnsIn(item, parameter));
+  return result.kind === "number" && result.memory === parameter;
+}
+
 function arrayOf({ parameter, role, shape, isWritten }: Port, record: KernelRecord): ArrayParameter {
   const lengths = shape.map((dim) => Number(substituteDim(dim, record.bindings)) || 0);
   if (role !== "global")
-    return { shape: lengths, role: role === "result" && shape.length === 0 ? "result" : "port" };
+    return { shape: lengths, role: returnsIn(record.compiled.result, parameter) ? "result" : "port" };
   const tensor = record.contents.get(parameter as Memory);
   const contents =
     tensor && Array.from({ length: elementCount(tensor.shape) }, (_, index) => elementAt(tensor, index));

@@ -86,21 +86,22 @@ export class Arrays {
     const { buses, habits } = target.costs;
     if (!buses || !habits.hasBuses) return [];
     const masters = new Map<string, number>();
-    const held: number[] = [];
+    const [held, returned]: number[][] = [[], []];
     for (const parameter of subject.kernel.parameters) {
       const storage = parameter.kind === "memory" ? this.storages.get(parameter) : undefined;
       const { width } = kindOf(parameter.type);
       if (storage?.bundle) masters.set(storage.bundle, Math.max(width, masters.get(storage.bundle) ?? 0));
+      const isResult = storage && subject.arrays.get(storage.memory)?.role === "result";
       const isScalar = !storage || (storage.role === "port" && storage.banks.length === 0);
       if (this.isOnSlave(parameter) && (storage?.bundle || isScalar))
-        held.push(isScalar ? width : buses.addressBits);
+        (isResult ? returned : held).push(isScalar ? width : buses.addressBits);
     }
     const adapters = Array.from(
       masters,
       ([name, width]): Adapter => ({ kind: "m_axi", name, ...buses.master(width) }),
     );
-    if (held.length > 0 || this.isOnSlave("return"))
-      adapters.push({ kind: "s_axilite", name: "control", ...buses.slave(held) });
+    if (held.length > 0 || this.modesOf("return").some(({ mode }) => mode === "s_axilite"))
+      adapters.push({ kind: "s_axilite", name: "control", ...buses.slave([...held, ...returned]) });
     return adapters;
   }
 
@@ -108,7 +109,7 @@ export class Arrays {
     return this.interfaces.filter((pragma) => pragma.port === port);
   }
 
-  private isOnSlave(port: Memory | Variable | "return"): boolean {
+  private isOnSlave(port: Memory | Variable): boolean {
     const modes = this.modesOf(port).map(({ mode }) => mode);
     const isDefault = this.prepared.subject.usesBuses === true && modes.every((mode) => mode === "m_axi");
     return isDefault || modes.includes("s_axilite");
