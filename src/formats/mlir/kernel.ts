@@ -1,5 +1,5 @@
 // A compiled kernel as an MLIR function on memrefs.
-import { substituteDim } from "#ir/dim.ts";
+import { type Dim, formatDim, substituteDim } from "#ir/dim.ts";
 import type { CompiledKernel, KernelRecord, Port, Result } from "#ir/loops/compiled.ts";
 import type { Memory } from "#ir/loops/kernel.ts";
 import { formatShape } from "#ir/shape.ts";
@@ -42,6 +42,14 @@ function describe({ parameter, role, format, shape, isWritten }: Port): string {
   return `  ${parameter.name}: ${role}, ${format.name}${lengths}${scale}${isWritten ? ", written" : ""}`;
 }
 
+/** Most conditions only say that a size fits 32 bits, as the heading does once for all. */
+function isTelling(condition: Dim): boolean {
+  return (
+    typeof condition === "object" &&
+    (condition?.terms ?? []).every(({ coefficient }) => coefficient < 2 ** 30)
+  );
+}
+
 function writeFunction(module: ModuleWriter, compiled: CompiledKernel, passed: readonly Port[]): string {
   const f = new FunctionWriter(module);
   const values = new Values(f);
@@ -63,9 +71,9 @@ function writeFunction(module: ModuleWriter, compiled: CompiledKernel, passed: r
   const symbol = module.symbol(compiled.name);
   writeKernel(values, compiled.kernel);
   const returned = allocatedBy(compiled.result).map(({ memory }) => values.typed(memory));
-  const conditions = compiled.conditions.map(
-    (dim) => `It is right only where ${formatShape([dim]).slice(1, -2)} >= 0.`,
-  );
+  const conditions = compiled.conditions
+    .filter(isTelling)
+    .map((dim) => `It is right only where ${formatDim(dim)} >= 0.`);
   f.finish(symbol, returned, [...passed.map(describe), ...conditions]);
   return symbol;
 }
@@ -138,7 +146,9 @@ export function kernelToMlir(record: KernelRecord, withData = false): string {
       `${compiled.name} was compiled for arguments that share elements, which MLIR's may not. Call it on separate arrays.`,
     );
   }
-  const module = new ModuleWriter([`The kernel ${compiled.name}, from Placemat.`]);
+  const module = new ModuleWriter([
+    `The kernel ${compiled.name}, from Placemat. Its sizes and indices must fit 32 bits.`,
+  ]);
   const passed = compiled.ports.filter((port) => !measured(compiled, port));
   const symbol = writeFunction(module, compiled, passed);
   if (withData) writeMain(module, record, symbol, passed);

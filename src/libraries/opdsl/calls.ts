@@ -20,6 +20,7 @@ import { PyFloat, PyTuple, type Value } from "#python/values.ts";
 import type { Call } from "#runtime/runtime.ts";
 import { wholeKernel } from "#runtime/whole-kernel.ts";
 import { Binding } from "./binding.ts";
+import { recordContraction } from "./contraction.ts";
 import { type Assignment, type Definition, nameOf, type Settings } from "./definition.ts";
 import { identityOf } from "./functions.ts";
 import { listCall } from "./listing.ts";
@@ -102,13 +103,19 @@ function* eagerly(call: Call, operands: readonly Value[], at: Span): Task<Value>
   return fromTensor(result, dataFile);
 }
 
-function* traced(call: Call, given: readonly Value[]): Task<Value> {
+function* traced(
+  call: Call,
+  given: readonly Value[],
+  shortcut: (operands: readonly Expression[]) => Expression | undefined,
+): Task<Value> {
   const placement = placementFor();
   const operands = given.map((operand) => asExpression(operand, placement));
   if (placement.placement.kind !== "replicated") return recordInClear(call, operands, placement);
   const { shape } = call.type as TensorType;
   if (!isConcrete(shape) || !operands.every((operand) => isConcrete(seenType(operand).shape)))
     throw unknownShape("the shape of an operand");
+  const direct = shortcut(operands);
+  if (direct) return direct;
   const { kernel, operands: memories, result } = wholeKernel(call);
   const bound = new Map(memories.map((memory, position) => [memory, operands[position]]));
   return (yield* recordOnSecrets(
@@ -147,7 +154,10 @@ export function* callDefinition(
   }
   const isTraced = operands.some((operand) => operand instanceof Expression);
   const results: Value[] = [];
-  for (const call of calls)
-    results.push(yield* isTraced ? traced(call, operands) : eagerly(call, operands, at));
+  for (const [output, call] of calls.entries()) {
+    const asProduct = (values: readonly Expression[]): Expression | undefined =>
+      recordContraction(definition, settings, output, values);
+    results.push(yield* isTraced ? traced(call, operands, asProduct) : eagerly(call, operands, at));
+  }
   return results.length === 1 ? results[0] : new PyTuple(results);
 }

@@ -19,6 +19,13 @@ def mm(A=TensorDef(TV.T1, S.M, S.K), B=TensorDef(TV.T2, S.K, S.N), C=TensorDef(U
     C[D.m, D.n] += TypeFn.cast_signed(U, A[D.m, D.k]) * TypeFn.cast_signed(U, B[D.k, D.n])
 use, wanted = (lambda a, b, c: mm(a, b, outs=[c])), (lambda a, b, c: a @ b + c)
 args = rng.normal(size=(3, 4)), rng.integers(0, 9, (4, 5)), rng.normal(size=(3, 5))`,
+  "a contraction of several dimensions, transposed": `
+@linalg_structured_op
+def use(A=TensorDef(T), B=TensorDef(T), C=TensorDef(T, output=True)):
+    C[D.n, D.b, D.a] += A[D.a, D.k, D.b, D.l] * B[D.l, D.n, D.k]
+wanted, args = (lambda a, b: np.einsum("akbl,lnk->nba", a, b)), (rng.normal(size=(2, 3, 4, 5)), rng.normal(size=(5, 6, 3)))`,
+  "a batch of products": `
+use, wanted, args = linalg.batch_matmul, np.matmul, (rng.integers(-9, 9, (2, 3, 4)), rng.integers(-9, 9, (2, 4, 5)))`,
   "strides and a window": `${WINDOWS}
 use = lambda x: window_sum(x, np.empty(3), outs=[np.zeros(4)], hop=[2])
 wanted, args = (lambda x: x[0:7:2] + x[1:8:2] + x[2:9:2]), [rng.normal(size=9)]`,
@@ -57,6 +64,16 @@ assert all(map(np.array_equal, args, before))
 agree(use, *args, expected=wanted)`);
   expect(run.error).toBeUndefined();
   expect(run.isPrivate).toBe(true);
+});
+
+test("a product of secret matrices is one dot, at any size", async () => {
+  const { graphs, diagnostics } = await runPlaced(`
+@pm.computation
+def c(a: Fixed(alice, shape=(500, 500)), b: Fixed(bob, shape=(500, 500))):
+    with rep:
+        return pm.identity(linalg.matmul(a, b), placement=carole)`);
+  expect(diagnostics).toEqual([]);
+  expect(graphs[0].filter((name) => name === "dot")).toHaveLength(1);
 });
 
 test("unary functions agree with Python's", async () => {

@@ -58,6 +58,14 @@ def f(x):
     inside = x[0] > -1 and x[1] < 1 or not x[2] > 0
     return np.argmax(x), np.clip(x, -0.5, 0.5), np.mean(x), np.dot(x, x), np.any(x > 1), np.cumsum(x)[-3:], inside, np.std(x)
 args = lambda n: (rng.normal(size=n // 16 + 3),)`,
+  "the last match and the first": `
+def f(x):
+    last, first = -1, -1
+    for i in range(len(x)):
+        last = i if x[i] > 0.5 else last
+        first = first if x[-1 - i] < 0.5 else len(x) - 1 - i
+    return last, first, np.argmin(x)
+args = lambda n: (rng.normal(size=n),)`,
   "arrays made afresh in a loop": `
 def f(u):
     for _ in range(3):
@@ -80,7 +88,7 @@ describe.each(Object.entries(KERNELS))("%s", (_, source) => {
       onHost.filter((name) => name === "output").length,
     );
     expect(small).not.toContain("f");
-    // Sixteen times the elements. Only running totals need more ops for them, by a power of the logarithm.
+    // Sixteen times the elements. Only running totals and choices need more ops for them, by a power of the logarithm.
     expect(large.length).toBeLessThanOrEqual(6 * small.length);
   });
 });

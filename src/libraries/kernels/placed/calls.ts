@@ -12,7 +12,7 @@ import { type MoosePlacement, placementFor } from "#libraries/pymoose/placements
 import { typeError, valueError } from "#python/errors.ts";
 import { PyFunction } from "#python/functions.ts";
 import { currentRun } from "#python/run.ts";
-import { PyTuple, type Value } from "#python/values.ts";
+import { PyList, PyTuple, type Value } from "#python/values.ts";
 import { ArgumentType, type KernelFunction } from "../kernel-function.ts";
 import { opOfKernel } from "./op.ts";
 import { knownShape, recordInClear, seenType } from "./operands.ts";
@@ -33,6 +33,8 @@ class TracedType extends ArgumentType {
 
 function typeOf(value: Value): Value {
   if (value instanceof Expression) return new TracedType(value);
+  if (value instanceof PyList && value.items.some((item) => item instanceof Expression))
+    return new PyTuple(value.items.map(typeOf));
   if (!(value instanceof PyTuple)) return value;
   return Object.assign(new PyTuple(value.items.map(typeOf)), { type: value.type });
 }

@@ -20,6 +20,9 @@ import { type Known, known } from "./numbers.ts";
 import { knownShape } from "./operands.ts";
 import type { Term, Terms } from "./terms.ts";
 
+/** Copying this many columns in vain costs less than an op that would leave them out. */
+const SPARE_COLUMNS = 256;
+
 function tensorOf(dtype: DType, values: readonly Known[]): Tensor {
   const shape = [1, values.length];
   if (dtype.kind === "fixed") return floatTensor(shape, values as number[]);
@@ -132,28 +135,35 @@ export class Rows {
     );
   }
 
-  /** One op for each tensor that the terms are in, and two more if there are several. */
+  /** Joins the tensors that the terms are in, and picks them out. A wide one is cut down before it is joined. */
   private gather(terms: readonly Term[], dtype: DType): Expression {
     const sources = new Map<Expression | undefined, number[]>();
     for (const [at, term] of terms.entries()) {
       const source = this.tensors[term];
       if (!sources.get(source)?.push(at)) sources.set(source, [at]);
     }
-    const parts = [...sources].map(([source, places]) =>
-      source
-        ? this.pick(
-            source,
-            places.map((at) => this.columns[terms[at]]),
-          )
+    const order: number[] = Array(terms.length);
+    let width = 0;
+    const parts = [...sources].map(([source, places]) => {
+      const columns = places.map((at) => this.columns[terms[at]]);
+      const isWhole = source && knownShape(source)[1] <= places.length + SPARE_COLUMNS;
+      for (const [rank, at] of places.entries()) order[at] = width + (isWhole ? columns[rank] : rank);
+      const part = source
+        ? isWhole
+          ? source
+          : this.pick(source, columns)
         : this.constants(
             places.map((at) => terms[at]),
             dtype,
-          ),
+          );
+      width += knownShape(part)[1];
+      return part;
+    });
+    if (parts.length === 0) return this.constants([], dtype);
+    return this.pick(
+      parts.length === 1 ? parts[0] : record(concatenate, { axis: 1 }, parts, this.placement, this.at),
+      order,
     );
-    if (parts.length <= 1) return parts[0] ?? this.constants([], dtype);
-    const order: number[] = Array(terms.length);
-    for (const [column, at] of [...sources.values()].flat().entries()) order[at] = column;
-    return this.pick(record(concatenate, { axis: 1 }, parts, this.placement, this.at), order);
   }
 
   private map({ kind: { op, dtype }, operands }: Batch): Expression {

@@ -5,19 +5,7 @@ import type { Op } from "#ir/op.ts";
 import { abs, add, div, maximum, minimum, mul, neg, sub } from "#ir/ops/arithmetic.ts";
 import { cast } from "#ir/ops/conversions.ts";
 import { exp, log, log2, sigmoid, sqrt } from "#ir/ops/functions.ts";
-import {
-  and,
-  equal,
-  greater,
-  greaterEqual,
-  less,
-  lessEqual,
-  mux,
-  not,
-  notEqual,
-  or,
-  xor,
-} from "#ir/ops/logic.ts";
+import { and, equal, greater, greaterEqual, less, lessEqual, not, notEqual, or, xor } from "#ir/ops/logic.ts";
 import { holds, type Known, known, type Operation } from "./numbers.ts";
 import type { Term, Terms } from "./terms.ts";
 
@@ -148,6 +136,6 @@ export class Secrets {
     const extreme =
       left === x && right === y ? seeks?.[0] : left === y && right === x ? seeks?.[1] : undefined;
     if (extreme) return this.apply(extreme, type, ...choices);
-    return new Secret(terms.apply(mux, this.dtypeOf(type), condition.term, x, y));
+    return new Secret(terms.choice(this.dtypeOf(type), condition.term, x, y));
   }
 }

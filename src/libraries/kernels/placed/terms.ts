@@ -1,9 +1,9 @@
 // What a kernel does to secrets, element by element: a graph of scalars, kept in columns as it can be large.
 import { LimitError, type Span } from "#ir/diagnostic.ts";
-import type { DType } from "#ir/dtype.ts";
+import { bool, type DType } from "#ir/dtype.ts";
 import type { Op } from "#ir/op.ts";
 import { add, maximum, minimum, mul } from "#ir/ops/arithmetic.ts";
-import { and, or, xor } from "#ir/ops/logic.ts";
+import { and, mux, not, or, xor } from "#ir/ops/logic.ts";
 import { constant } from "#ir/ops/sources.ts";
 import { input } from "#ir/ops/storage.ts";
 import type { Known } from "./numbers.ts";
@@ -19,8 +19,10 @@ export interface Kind {
   readonly at: Span;
 }
 
-export const MAX_TERMS = 10_000_000;
+export const MAX_TERMS = 5_000_000;
 const NONE = -1;
+/** Regrouping choices costs more of them, which so few would not repay. */
+const SHORT_RUN = 2;
 const ASSOCIATIVE = new Set<Op>([add, mul, maximum, minimum, and, or, xor]);
 
 export class Terms {
@@ -77,6 +79,24 @@ export class Terms {
     const lengthOf = (term: Term): number => (this.kinds[term].op === op ? this.lengths[term] : 1);
     const isSwapped = lengthOf(y) > lengthOf(x) || this.value(x) !== undefined;
     return isSwapped ? this.extend(op, dtype, y, lengthOf(y), x) : this.extend(op, dtype, x, lengthOf(x), y);
+  }
+
+  /** A long run of choices, of which the last that holds wins, is regrouped as a running total is. */
+  choice(dtype: DType, selector: Term, chosen: Term, otherwise: Term): Term {
+    const lengthOf = (term: Term): number => (this.kinds[term].op === mux ? this.lengths[term] : 0);
+    if (lengthOf(chosen) > Math.max(lengthOf(otherwise), SHORT_RUN))
+      return this.choice(dtype, this.append(not, bool, selector), otherwise, chosen);
+    const length = lengthOf(otherwise);
+    let [holds, value, rest] = [selector, chosen, otherwise];
+    for (let size = 1; Math.max(length - SHORT_RUN - 1, 0) & size; size *= 2) {
+      const [earlierHolds, earlier, before] = this.operands(rest);
+      value = this.append(mux, dtype, holds, value, earlier);
+      holds = this.append(or, bool, earlierHolds, holds);
+      rest = before;
+    }
+    const term = this.append(mux, dtype, holds, value, rest);
+    this.lengths[term] = length + 1;
+    return term;
   }
 
   /**
