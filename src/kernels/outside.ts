@@ -33,7 +33,13 @@ import type { Closure, Numeric, Staged, Strided } from "./staged.ts";
 import type { Frame } from "./syntax/frame.ts";
 import type { FunctionNode } from "./syntax/nodes.ts";
 
-export type OpenPort = Omit<Port, "isRead" | "isWritten">;
+type OpenPort = Omit<Port, "isRead" | "isWritten">;
+
+/** Python 2's names, which Parakeet's programs use. */
+const RENAMED = new Map([
+  ["xrange", "range"],
+  ["long", "int"],
+]);
 
 /** A test of whether a value is still what it is now. */
 function watch(value: Value | undefined): (later: Value | undefined) => boolean {
@@ -70,7 +76,7 @@ export class Outside {
   ) {}
 
   argument(c: Compilation, name: string, argument: Argument): Staged {
-    if (argument.kind === "constant") return this.constant(c, argument.source, name);
+    if (argument.kind === "constant") return this.watched(c, name, () => argument.source);
     if (argument.kind === "array") return this.array(c, name, argument, "argument");
     if (argument.kind === "number") return this.number(c, name, argument);
     const items = argument.items.map((item, index) => this.argument(c, `${name}_${index}`, item));
@@ -85,7 +91,7 @@ export class Outside {
     const { builtins } = currentRun();
     const resolve = (): Value => {
       const own = program.resolve(name);
-      const value = own === undefined ? builtins.get(name) : own;
+      const value = own === undefined ? builtins.get(RENAMED.get(name) ?? name) : own;
       if (value !== undefined) return value;
       const candidates = (): string[] => [
         ...frame.slots.keys(),
@@ -133,7 +139,7 @@ export class Outside {
 
   closure(c: Compilation, outer: PyFunction, dialect?: Dialect): Closure {
     const defaults = [...outer.defaults].map(
-      ([name, value]) => [name, this.constant(c, value, name)] as const,
+      ([name, value]) => [name, this.watched(c, name, () => value)] as const,
     );
     return {
       kind: "closure",

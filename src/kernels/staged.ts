@@ -102,7 +102,7 @@ export interface Cursor extends Numeric {
 }
 
 /** A function of the library, by its name there, unless it brings a `body` of its own. */
-export interface Builtin {
+interface Builtin {
   readonly kind: "builtin";
   readonly name: string;
   readonly receiver?: Staged;

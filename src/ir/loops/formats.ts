@@ -14,7 +14,7 @@ export const ROUNDINGS = [
 export const OVERFLOWS = ["WRAP", "SAT", "SAT_ZERO", "SAT_SYM"] as const;
 
 export type Rounding = (typeof ROUNDINGS)[number];
-export type Overflow = (typeof OVERFLOWS)[number];
+type Overflow = (typeof OVERFLOWS)[number];
 
 /** What a kernel's source means by a number, where the loop IR sees only `scalar`. Formats are interned. */
 export interface Format {

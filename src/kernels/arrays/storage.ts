@@ -10,7 +10,15 @@ import { nest } from "../flow/loops.ts";
 import { convert } from "../numbers/convert.ts";
 import { strong } from "../numbers/types.ts";
 import { MAX_INDEX, plus, product, type Size, times } from "../sizes.ts";
-import type { ArrayValue, Deferred, Numeric, Reader, Strided } from "../staged.ts";
+import {
+  type ArrayValue,
+  type Deferred,
+  isArray,
+  type Numeric,
+  type Reader,
+  type Staged,
+  type Strided,
+} from "../staged.ts";
 
 /** The name of an array until it is assigned to a variable. */
 const UNNAMED = "array";
@@ -153,6 +161,12 @@ export function reading(c: Compilation, array: ArrayValue): { read: Reader; cost
   }
   const source = stored(c, array);
   return { read: (indices) => load(c, source, indices), cost: 1 };
+}
+
+/** As in NumPy, an array that is known to have one element can stand for a number. */
+export function unwrapped(c: Compilation, value: Staged): Staged {
+  if (!isArray(value) || value.shape.some((size) => size !== 1)) return value;
+  return reading(c, value).read(value.shape.map(() => 0));
 }
 
 /** The same elements in a new array. */

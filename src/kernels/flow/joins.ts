@@ -22,7 +22,7 @@ export const UNREAD = Symbol("unread");
 export type Binding = Staged | Join | typeof UNREAD | undefined;
 
 /** The end of a path. All values are read before any hole is written, as one may be another's source. */
-export interface Exit {
+interface Exit {
   readonly reads: Place;
   readonly writes: Place;
 }

@@ -2,6 +2,7 @@
 import * as e from "#ir/loops/expressions.ts";
 import type { Relation } from "#ir/loops/kernel.ts";
 import { valueError } from "#python/errors.ts";
+import { unwrapped } from "../arrays/storage.ts";
 import type { Compilation } from "../compilation.ts";
 import { minus, type Size } from "../sizes.ts";
 import { isArray, type NumberType, type Numeric, type Staged } from "../staged.ts";
@@ -68,7 +69,8 @@ export function compare(c: Compilation, relation: Relation, x: Numeric, y: Numer
   return { ...numeric(result, code), implies: implications(c, minus(low, high), relation) };
 }
 
-export function truth(c: Compilation, value: Staged): Numeric {
+export function truth(c: Compilation, given: Staged): Numeric {
+  const value = unwrapped(c, given);
   if (value.kind === "number") return convert(c, value, BOOL, value.weak);
   if (isArray(value))
     throw valueError("The truth value of an array is ambiguous in a kernel. Use a.any() or a.all()");

@@ -3,6 +3,7 @@ import { float64 } from "#ir/dtype.ts";
 import * as e from "#ir/loops/expressions.ts";
 import { indexType, isSigned } from "#ir/loops/kernel.ts";
 import { typeError } from "#python/errors.ts";
+import { unwrapped } from "../arrays/storage.ts";
 import type { Compilation } from "../compilation.ts";
 import { type Bounds, MAX_INDEX, type Size } from "../sizes.ts";
 import { mismatch, type Numeric, type Staged } from "../staged.ts";
@@ -10,7 +11,8 @@ import { convert } from "./convert.ts";
 import { constantOf, grown, isWhole, rangeOf, widthOf } from "./types.ts";
 
 /** A fixed-point number without fraction bits counts. */
-export function asInteger(c: Compilation, value: Staged, what: string): Numeric {
+export function asInteger(c: Compilation, given: Staged, what: string): Numeric {
+  const value = unwrapped(c, given);
   if (value.kind !== "number" || value.format.family === "float" || value.format.fraction > 0)
     throw mismatch(what, "an integer", value);
   const { format } = value;

@@ -66,30 +66,35 @@ function inFirstType(c: Compilation, slot: Slot, value: Numeric): Numeric {
   return convert(c, value, isWide ? INT64 : settled(c, first), true);
 }
 
+/** What tells one array's elements from another's. */
+function homeOf(value: Staged): unknown {
+  if (value.kind === "deferred") return value.filled?.memory ?? value;
+  return value.kind === "array" ? value.memory : undefined;
+}
+
+/** Whether the array is all of one of the kernel's own, which no variable but this one can see. */
+function isPrivate(c: Compilation, slot: Slot, array: ArrayValue): boolean {
+  if (array.kind === "array" && !(c.memories.allocated.has(array.memory) && isWholeMemory(array)))
+    return false;
+  const sees = (value: Staged): boolean =>
+    value.kind === "tuple" ? value.items.some(sees) : homeOf(value) === homeOf(array);
+  const isPointedTo = array.kind === "array" && c.memories.pointersTo(array.memory).length > 0;
+  return (
+    !isPointedTo &&
+    ![...c.here.variables].some(([other, binding]) => other !== slot && candidatesOf(binding).some(sees))
+  );
+}
+
 /** Stores an array into the one that the variable holds, if the dialect asks for that. */
 function storesInPlace(c: Compilation, frame: Frame, slot: Slot, value: ArrayValue): boolean {
-  const binding = c.here.variables.get(slot);
-  const candidates = candidatesOf(binding);
+  const candidates = candidatesOf(c.here.variables.get(slot));
   const [current] = candidates;
-  if (
-    !current ||
-    !isArray(current) ||
-    candidates.some((each) => each !== current) ||
-    !sameShape(current.shape, value.shape)
-  )
-    return false;
+  const isAlike = (each: Staged): boolean =>
+    isArray(each) && homeOf(each) === homeOf(current) && sameShape(each.shape, value.shape);
+  if (!current || !isArray(current) || !candidates.every(isAlike)) return false;
   if (!frame.references.has(slot.name)) {
-    const memoryOf = (each: Staged): unknown =>
-      each.kind === "array" ? each.memory : each.kind === "deferred" ? (each.filled?.memory ?? each) : each;
-    const mentions = (each: Staged): boolean =>
-      each.kind === "tuple" ? each.items.some(mentions) : memoryOf(each) === memoryOf(current);
-    const isShared = [...c.here.variables].some(
-      ([other, bound]) => other !== slot && candidatesOf(bound).some(mentions),
-    );
-    const isOwn =
-      current.kind === "deferred" || (c.memories.allocated.has(current.memory) && isWholeMemory(current));
     const losesFractions = isWhole(current.format) && !isWhole(value.format);
-    if (value.kind !== "deferred" || !isOwn || isShared || losesFractions) return false;
+    if (value.kind !== "deferred" || losesFractions || !isPrivate(c, slot, current)) return false;
   }
   assignArray(c, stored(c, read(c, slot) as ArrayValue), value);
   return true;

@@ -5,7 +5,7 @@ import type { Closure } from "../staged.ts";
 import type { Node } from "./nodes.ts";
 
 /** What a piece of syntax does with names. */
-export interface Usage {
+interface Usage {
   /** Those that it binds in its own scope. */
   readonly assigned: Set<string>;
   /** Those that it stores into. `x[7:0] = ...` gives `x` a new value, if that is a number. */

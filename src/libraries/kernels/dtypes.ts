@@ -32,7 +32,6 @@ class QuantisedStorage extends Storage {
   constructor(
     private readonly format: Format,
     private readonly memory: Uint8Array,
-    private readonly isQuiet = false,
   ) {
     super();
     this.size = elementBytes(format.scalar);
@@ -52,7 +51,7 @@ class QuantisedStorage extends Storage {
     let raw = Number.isFinite(Number(value))
       ? rescale(...exactly(value), format)
       : BigInt(Math.sign(Number(value) || 0)) << 1024n;
-    if (!this.isQuiet && format.family === "fixed" && format.overflow === "WRAP" && !holds(format, raw))
+    if (format.family === "fixed" && format.overflow === "WRAP" && !holds(format, raw))
       warn("RuntimeWarning", `a value is out of range for ${format.name}, and wraps`);
     raw = confine(raw, format);
     for (let byte = 0; byte < size; byte++, raw >>= 8n) this.memory[index * size + byte] = Number(raw & 255n);
@@ -68,7 +67,7 @@ class QuantisedStorage extends Storage {
   }
 }
 
-export class HardwareType extends DataType {
+class HardwareType extends DataType {
   override type = hardwareTypeType;
 
   constructor(readonly format: Format) {
@@ -90,13 +89,6 @@ export class HardwareType extends DataType {
       storage,
       native,
     );
-  }
-
-  /** NumPy tries values out with this, so it is no store to warn of. */
-  override convert(element: Element): Element {
-    const scratch = new QuantisedStorage(this.format, new Uint8Array(this.itemsize), true);
-    scratch.set(0, element);
-    return scratch.get(0);
   }
 }
 

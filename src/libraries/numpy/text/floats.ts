@@ -14,10 +14,10 @@ function shortest(value: number, dtype: DataType): number {
   if (dtype.native === float64 || value === 0 || !Number.isFinite(value)) return value;
   for (let digits = 1; ; digits++) {
     const candidate = Number(value.toPrecision(digits));
-    if (dtype.convert(candidate) !== value) continue;
+    if (dtype.native.convert(candidate) !== value) continue;
     // JavaScript rounds a tie up, and NumPy to even.
     const even = Number(formatFloat(value, `.${digits - 1}e`));
-    return dtype.convert(even) === value ? even : candidate;
+    return dtype.native.convert(even) === value ? even : candidate;
   }
 }
 
@@ -76,7 +76,7 @@ function needsExponents(finite: readonly number[], dtype: DataType, suppress: bo
   const smallest = sizes.reduce((a, b) => Math.min(a, b), Infinity);
   if (largest >= 10 ** Math.min(8, DECIMAL_DIGITS[dtype.native.itemsize])) return true;
   return (
-    !suppress && (smallest < Number(dtype.convert(1e-4)) || Number(dtype.convert(largest / smallest)) > 1000)
+    !suppress && (smallest < Number(dtype.native.convert(1e-4)) || Number(dtype.native.convert(largest / smallest)) > 1000)
   );
 }
 

@@ -49,6 +49,19 @@ x, y, out = a.copy(), a.copy(), np.zeros(8, np.int32)
 assigns_arrays(x, y, out)
 expect((out, y[::2]), (a * 3, (a * 3)[::-1][1::2] * 2 - 2))
 
+
+@pylog
+def assigns_on_many_paths(n, out):
+    if n > 1:
+        for _ in range(n):
+            out = out + 1
+    out = out * 2
+
+
+out = np.zeros(3, np.int32)
+assigns_on_many_paths(np.array([4]), out)
+expect(out, np.full(3, 8, np.int32))
+
 TAPS = np.array([1, 2, 3], np.int32)
 history = np.zeros(3, np.int32)
 

@@ -285,6 +285,11 @@ for SCALE, TABLE[2] in ((5, 0), (2.5, 7)):
     expect(structures(Point(1.0, 2), slice(0), v, int, abs)[0], SCALE + TABLE[2] + 0.5)
 
 
+second, nested = jit(lambda pair: sum(pair[0][k] for k in xrange(2))), ([1, 2], 3)
+for nested[0][1] in (5, 6):
+    expect(second(nested), 1 + nested[0][1])
+
+
 @jit
 def copy_shifted(source, target):
     for i in range(len(source)):
