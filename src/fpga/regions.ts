@@ -1,4 +1,4 @@
-import type { Block, Loop, Operation, Region } from "./design.ts";
+import type { Block, Design, Loop, Operation, Region } from "./design.ts";
 
 /** Every region, each before those inside it. */
 function everyRegion(regions: readonly Region[]): Region[] {
@@ -36,4 +36,9 @@ export function inputsOf({ operands, guard }: Operation): readonly Operation[] {
 /** The cycle in which its result appears. */
 export function readyAt(operation: Operation): number {
   return operation.cycle + operation.core.latency;
+}
+
+/** The same whenever one kernel is scheduled for one tool, so that its chart and its Verilog can be linked. */
+export function operationKey({ name, target }: Design, { id }: Operation): string {
+  return `${target.costs.predicts} ${name} ${id}`;
 }

@@ -17,6 +17,8 @@ export interface CodeLine {
   readonly text: string;
   /** The source that it was made from. */
   readonly at?: Span;
+  /** The operation that it builds, by `operationKey`. */
+  readonly key?: string;
 }
 
 export interface KernelExport {

@@ -31,10 +31,11 @@ export function planOf(dossier: Dossier, host: string): Task<HostPlan> {
   return dossier.remember(`plan of ${host}`, [], () => planHost(dossier.priced, host));
 }
 
+/** No HLS report covers what hosts run, so by default it predicts what synthesis can check. */
 export function hostEstimate(
   dossier: Dossier,
   host: string,
-  { board, tool, parallelism = 1 }: HardwareSettings,
+  { board, tool = "yosys", parallelism = 1 }: HardwareSettings,
 ): Task<HostEstimate> {
   return dossier.remember(`estimate of ${host}`, [board, tool, parallelism], function* () {
     return yield* estimateHost(yield* planOf(dossier, host), resolveTarget({ board, tool }), parallelism);

@@ -1,5 +1,6 @@
 // Verilog as lines, each of which knows where it came from.
-import type { Operation } from "#fpga/design.ts";
+import type { Design, Operation } from "#fpga/design.ts";
+import { operationKey } from "#fpga/regions.ts";
 import type { Span } from "#ir/diagnostic.ts";
 import { Names, plain } from "./names.ts";
 import { Signal } from "./signals.ts";
@@ -7,6 +8,8 @@ import { Signal } from "./signals.ts";
 export interface Line {
   readonly text: string;
   readonly at?: Span;
+  /** The operation that it builds, by `operationKey`. */
+  readonly key?: string;
 }
 
 /** The text of each span's source. */
@@ -22,7 +25,10 @@ export class Scope {
   readonly signals: Signal[] = [];
   private readonly quotes = new Map<string, string>();
 
-  constructor(private readonly sources: Sources) {}
+  constructor(
+    readonly design: Design,
+    private readonly sources: Sources,
+  ) {}
 
   signal(wanted: string, suffix: string, width: number): Signal {
     const signal = new Signal(this.names.take(wanted, suffix), width);
@@ -52,19 +58,20 @@ export class Section {
   constructor(readonly scope: Scope) {}
 
   /** The text may have several lines. */
-  add(text: string, from?: Pick<Operation, "at">): void {
-    for (const line of text.split("\n")) this.lines.push({ text: line && `  ${line}`, at: from?.at });
+  add(text: string, from?: Operation, at = from?.at): void {
+    const key = from && operationKey(this.scope.design, from);
+    for (const line of text.split("\n")) this.lines.push({ text: line && `  ${line}`, at, key });
   }
 
   heading(text: string, at?: Span): void {
-    this.add(`\n// ${text}`, { at });
+    this.add(`\n// ${text}`, undefined, at);
     this.quoted = undefined;
   }
 
   /** Names the source line of what follows, unless that was the last one named. */
   cite(at: Span | undefined, indent = ""): void {
     const quote = this.scope.quote(at);
-    if (quote && quote !== this.quoted) this.add(`${indent}// ${quote}`, { at });
+    if (quote && quote !== this.quoted) this.add(`${indent}// ${quote}`, undefined, at);
     this.quoted = quote ?? this.quoted;
   }
 

@@ -5,7 +5,7 @@ import { addressBits, lengthOf, locate } from "#fpga/storage.ts";
 import type { Section } from "./listing.ts";
 import { plain } from "./names.ts";
 import { anyOf, bits, choice, literal, range, type Signal } from "./signals.ts";
-import type { Use } from "./units.ts";
+import { listUses, type Use } from "./units.ts";
 
 const WORDS_A_LINE = 4;
 
@@ -65,7 +65,7 @@ export function drivePort(
   const [loads, stores] = ["load", "store"].map((opcode) =>
     uses.filter(({ operation }) => operation.opcode === opcode),
   );
-  for (const { operation } of uses) section.cite(operation.at);
+  listUses(section, uses);
   steer(port.address, uses, 0);
   if (port.read) drive(port.read.enable, anyOf(loads.map(enables)), loads);
   if (!port.write) return;

@@ -52,7 +52,7 @@ describe("it gives the simulator's bits, in the estimate's cycles", () => {
 
 test.each([
   ["a wrong constant", "32'd3", "32'd4", /^y\[0\], byte 0/],
-  ["an early end", /done <= \w+/, "done <= pipe1_fails", /^scale took \d+ cycles, not \d+/],
+  ["an early end", /done <= pipe\w+/, "done <= pipe1_fails", /^scale took \d+ cycles, not \d+/],
 ])("those checks notice %s", async (_, right, wrong, fault) => {
   const { module, bench } = await exported(SCALE);
   module.lines = module.lines.map(({ text }) => ({ text: text.replace(right, wrong) }));

@@ -1,6 +1,7 @@
 // A design as one Verilog-2005 module, which takes exactly the cycles that its schedule says.
 
 import { yosysCosts } from "#fpga/costs/yosys.ts";
+import { inPriority } from "#fpga/costs/yosys-netlist.ts";
 import type { Block, Design, Loop, Operation, Region, Register } from "#fpga/design.ts";
 import { NotHardware } from "#fpga/refusal.ts";
 import { blocksOf, loopsOf, operationsOf } from "#fpga/regions.ts";
@@ -88,7 +89,7 @@ function writeRegister(
 ): void {
   if (uses.length === 0) return;
   section.add("always @(posedge clk) begin");
-  for (const use of uses) {
+  for (const use of inPriority(uses)) {
     section.cite(use.operation.at, "  ");
     section.add(`  if (${enables(use)}) ${name} <= ${bits(use.operands[0], width)};`, use.operation);
   }
@@ -118,7 +119,7 @@ function headerOf({ name, design, inputs, ports }: Omit<VerilogModule, "lines">)
 }
 
 function* writeModule(design: Design, sources: Sources): Task<VerilogModule> {
-  const scope = new Scope(sources);
+  const scope = new Scope(design, sources);
   const section = new Section(scope);
   for (const declaration of HANDSHAKE) scope.names.take(declaration.split(" ")[2]);
   const name = scope.names.take(design.name);

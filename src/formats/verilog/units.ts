@@ -22,6 +22,16 @@ export interface Use {
   readonly operands: readonly Value[];
 }
 
+export function listUses(section: Section, uses: readonly Use[]): void {
+  for (const { operation, when } of uses) {
+    const quote = section.scope.quote(operation.at);
+    section.add(
+      `// In ${when}, ${operation.opcode} ${operation.id}${quote ? ` of ${quote}` : ""}`,
+      operation,
+    );
+  }
+}
+
 /** Gives its result, which has the unit's own name. */
 export function declareUnit(section: Section, { operations: [first] }: Unit, ordinal: number): Signal {
   if (first.opcode === "mul") return section.register(`multiplier${ordinal}`, "", productOf(first).width);
@@ -132,6 +142,6 @@ export function writeUnit(section: Section, unit: Unit, uses: readonly Use[], re
   section.heading(
     `Unit ${result.name}: ${name.replace("×", "x").replace("→", "->")}. Latency ${latency}, interval ${interval}.`,
   );
-  for (const { operation } of uses) section.cite(operation.at);
+  listUses(section, uses);
   (uses[0].operation.opcode === "mul" ? writeMultiplier : writeDivider)(section, unit, uses, result);
 }

@@ -32,6 +32,22 @@ export function holdAt(
   return operation.holds === 0 || wait === 0 ? 0 : Math.max(1, Math.ceil(wait / ii));
 }
 
+/**
+ * The writes to one register, of which the last wins. Blocks never run together, so one that only sets a
+ * constant can go last, where it becomes the flip-flops' own reset and costs no LUT.
+ */
+export function inPriority<Write extends { readonly operation: Operation }>(
+  writes: readonly Write[],
+): Write[] {
+  const computing = new Set(
+    writes
+      .filter(({ operation }) => operation.operands[0].opcode !== "constant")
+      .map(({ operation }) => operation.block),
+  );
+  const rank = ({ operation }: Write): number => Number(!computing.has(operation.block));
+  return writes.toSorted((one, other) => rank(one) - rank(other));
+}
+
 class Netlist {
   readonly gates: Gates<Owner>;
   private readonly tokens = new Map<Block, Bit[]>();
@@ -67,7 +83,7 @@ class Netlist {
       gates.owner = owner;
       if ("ports" in owner) this.addPorts(owner, uses);
       else if ("core" in owner) this.addUnit(owner, uses);
-      else this.addRegister(owner, uses);
+      else this.addRegister(owner, inPriority(uses));
     }
   }
 

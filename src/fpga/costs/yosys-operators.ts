@@ -105,7 +105,7 @@ export function divisionOf({ opcode, operands: [dividend, divisor], width }: Ope
 export function dividerArea({ dividend, divisor, width, signed }: Division, isPipelined: boolean): Area {
   const [steps, bits] = [dividend.width, divisor.width];
   const signs = sum([dividend, divisor].map((operand) => Number(operand.signed) * operand.width));
-  const ends = signs + width + bits / 5;
+  const ends = signs + width + Math.ceil(bits / 5);
   if (!isPipelined) return area(ends + steps + 2 * bits, steps + 2 * bits + 1 + Number(signed));
   return area(ends + steps * (2 * bits + 2), steps * 2 * bits + 6);
 }

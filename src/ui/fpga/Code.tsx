@@ -101,10 +101,12 @@ export function Code({ name, exported: { id, host, engine }, kernel }: Props): R
           }
           inputs={[lines]}
           target={
-            lines.some(({ at }) => isSelected(at)) ? lines.findIndex(({ at }) => isSelected(at)) : undefined
+            lines.some(({ at, key }) => isSelected(at, key))
+              ? lines.findIndex(({ at, key }) => isSelected(at, key))
+              : undefined
           }
-          render={({ text, at }) => ({
-            "aria-selected": isSelected(at),
+          render={({ text, at, key }) => ({
+            "aria-selected": isSelected(at, key),
             "aria-label": text.trim() || "blank",
             children: (
               <>
@@ -113,7 +115,7 @@ export function Code({ name, exported: { id, host, engine }, kernel }: Props): R
               </>
             ),
           })}
-          onPick={({ at }) => pick(at)}
+          onPick={({ at, key }) => pick(at, key)}
         />
       )}
     </div>

@@ -6,7 +6,7 @@ import type { Conditions } from "#engine/insight/prediction.ts";
 import type { EvaluationSummary } from "#engine/results.ts";
 import { type FpgaView, useView } from "../inspector/view-store.ts";
 
-export type KernelSection = "loops" | "area" | "schedule" | "explore";
+export type KernelSection = "loops" | "area" | "schedule" | "code" | "explore";
 export type HostSection = "engines" | "lines" | "area" | "schedule" | "code";
 
 /** What is open in the tab. The choices that change its figures are in the view, and so in links. */
@@ -16,6 +16,8 @@ export const useFpga = create<{
   /** The engine whose area, schedule and code are shown. By default, the busiest. */
   readonly engine?: string;
   readonly format: FormatName;
+  /** The operation that was picked in a schedule or in Verilog, if it has no place in the source. */
+  readonly operation?: string;
 }>(() => ({ kernelSection: "loops", hostSection: "engines", format: "hls" }));
 
 export function changeFpga(changes: Partial<FpgaView>): void {

@@ -4,17 +4,23 @@ import type { Fix, Span } from "#ir/diagnostic.ts";
 import { findCell, setSource, useDocument } from "../document/document-store.ts";
 import { select, useView } from "../inspector/view-store.ts";
 import { sourcesOf } from "../run-state.ts";
+import { useFpga } from "./fpga-store.ts";
 
 type Edit = Omit<Fix, "title">;
 
-export function pick(at: Span | undefined): void {
+export function pick(at: Span | undefined, operation?: string): void {
   if (at) select({ kind: "source", at, isPicked: true });
+  useFpga.setState({ operation: at ? undefined : operation });
 }
 
 /** Tells whether a place in the source is selected. A loop is selected by its first line, not by its body. */
-export function useIsSelected(kernel: KernelSummary | undefined): (at: Span | undefined) => boolean {
+export function useIsSelected(
+  kernel: KernelSummary | undefined,
+): (at: Span | undefined, operation?: string) => boolean {
   const selection = useView((view) => view.selection);
-  return (at) => {
+  const picked = useFpga((fpga) => fpga.operation);
+  return (at, operation) => {
+    if (picked && operation === picked) return true;
     if (!kernel || !at || selection?.kind !== "source" || selection.at.source !== at.source) return false;
     const text = sourcesOf.get(kernel)?.get(at.source) ?? "";
     const lineStart = (offset: number): number => text.lastIndexOf("\n", offset - 1) + 1;
