@@ -18,8 +18,9 @@ const FIGURES = [
   { title: "BRAM", exact: 3 / 4, of: (reported) => reported.bram18k, ours: (fpga) => fpga.bram18k },
 ];
 
-/** Of the pipeline that the report names, which is found by its place among the report's pipelines. */
+/** Of the pipeline that the report names, found by its place among the report's, or else of the slowest. */
 function mainInterval(fpga, { iiOf, loops }) {
+  if (!iiOf) return Math.max(...fpga.loops.map(({ ii }) => ii ?? 0));
   if (iiOf === "function") return fpga.interval;
   // A report that makes each pipeline a module lists them by name, and the names end in their lines.
   const named = loops.filter(({ pipelined }) => pipelined);
@@ -36,7 +37,8 @@ function median(values) {
 
 const row = (cells) => console.log(`| ${cells.join(" | ")} |`);
 
-function compare(folder, file) {
+/** Unless `isBinding`, a missed threshold shows only in the table. */
+function compare(folder, file, isBinding) {
   const { points } = JSON.parse(readFileSync(join(folder, file), "utf8"));
   const args = [command, "report", join(here, "check-hls.py"), "--json", "--path", folder, "--", file];
   const { kernels } = JSON.parse(
@@ -56,7 +58,7 @@ function compare(folder, file) {
       pair ? [Math.abs(pair[0] - pair[1]) / Math.max(1, pair[1])] : [],
     );
     const right = errors.filter((error) => error === 0).length;
-    if (!(exact ? right >= exact * errors.length : median(errors) <= within)) {
+    if (isBinding && !(exact ? right >= exact * errors.length : median(errors) <= within)) {
       console.error(`${title} misses its threshold on ${file}.`);
       process.exitCode = 1;
     }
@@ -66,4 +68,5 @@ function compare(folder, file) {
   console.log();
 }
 
-compare(process.argv[2], "reports.json");
+compare(process.argv[2], "reports.json", true);
+compare(here, "check-hls-further.json", false);

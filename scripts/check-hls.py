@@ -5,13 +5,7 @@ import sys
 import numpy as np
 from pylog import *
 
-I32, F32 = np.int32, np.float32
-TURN = 2 * np.pi * np.arange(256) / 256
-COS, SIN = np.cos(TURN).astype(F32), (-np.sin(TURN)).astype(F32)
-
-
-def zeros(dtype, *shapes):
-    return [np.zeros(shape, dtype) for shape in shapes]
+from check_hls_further import COS, F32, FURTHER, I32, SIN, rotate, zeros
 
 
 # Each function below takes a report's constants, and gives a kernel and its arguments.
@@ -278,10 +272,6 @@ def saxpy(_):
     return kernel, [*zeros(F32, 100, 100, 100), F32(2)]
 
 
-def rotate(x, n):
-    return x >> n | x << 32 - n
-
-
 def sha256_schedule(_):
     def schedule(m, w):
         pragma("HLS interface ap_memory port=m")
@@ -363,6 +353,7 @@ DESIGNS = {
 with open(sys.argv[1]) as file:
     points = json.load(file)["points"]
 for point in points:
-    function, arguments = DESIGNS[point["id"]](point["kernel"]["constants"])
+    name = point["id"]
+    function, arguments = FURTHER[name]() if name in FURTHER else DESIGNS[name](point["kernel"]["constants"])
     tool = f"{point['tool']} {point['version'] or '2018.2'}"
     pylog(part=point["part"], freq=1000 / point["clockNs"], tool=tool)(function)(*arguments)

@@ -218,7 +218,7 @@ class Tally {
     const ports = plural(Math.max(...banks.map((bank) => bank.ports.length)), "port");
     const parts = banks.length > 1 ? `${banks.length} banks of ` : "";
     const home = this.array(storage, `in ${costs[0].kind}, ${parts}${ports}${isDoubled ? ", doubled" : ""}`);
-    for (const cost of costs) home.add({ ...cost, area: plus(NO_AREA, cost.area, isDoubled ? 2 : 1) });
+    for (const cost of costs) home.add(cost);
   }
 
   private states(regions: readonly Region[]): number {

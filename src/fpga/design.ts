@@ -141,6 +141,8 @@ export interface Storage {
   /** By element. Only those in use are there. */
   readonly registers: Map<number, Register>;
   readonly contents?: ArrayLike<bigint | number>;
+  /** What the values of a table of integers fit in. */
+  readonly fits?: { readonly width: number; readonly signed: boolean };
   /** The `m_axi` bundle that it is reached through. */
   readonly bundle?: string;
   /** What a pragma or an interface asks for, such as `ram_1p` and `uram`. */

@@ -46,7 +46,7 @@ export function* synthesiseWith(prepared: Prepared, changes: readonly Change[]):
   const { habits, predicts } = target.costs;
   const directives = new Directives(subject, changes);
   const plan = planLoops(prepared, directives);
-  const arrays = new Arrays(prepared, directives);
+  const arrays = new Arrays(prepared, directives, plan);
   const storages = [...arrays.storages.values()];
   const values = new Values(arrays.storages, habits.shiftAddDigits);
   const { circuit, slots, accesses } = values;

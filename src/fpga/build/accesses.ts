@@ -84,7 +84,8 @@ export class Accesses {
     const { bank, address } = this.route(place);
     const value = this.choose(bank, storage.banks.length, storage, (index) => {
       const own = c.levelFor([address], level);
-      return this.access("load", storage.banks[index], [address], position, undefined, own);
+      const word = this.access("load", storage.banks[index], [address], position, undefined, own);
+      return c.wrap(word, storage.fits);
     });
     if (c.levelFor([value], level) === level)
       values.set(signature, (values.get(signature) ?? new Map()).set(position.offset, value));

@@ -5,8 +5,10 @@ import { NotHardware } from "../refusal.ts";
 import { lengthOf, runOf } from "../storage.ts";
 import type { ArrayParameter } from "../subject.ts";
 import type { Directives, Of } from "./directives.ts";
+import type { Plan } from "./plan.ts";
 import type { Prepared } from "./prepare.ts";
 import { least, most, type Width, widthOf } from "./ranges.ts";
+import { constantAxes } from "./splits.ts";
 import { kindOf } from "./values.ts";
 
 /** PyLog deals its arrays over this many bundles. */
@@ -54,21 +56,29 @@ function cutsOf(
 }
 
 function neededWidth(contents: ArrayLike<bigint | number>): Width {
-  const values = Array.from(contents, BigInt);
-  return widthOf({ low: values.reduce(least, 0n), high: values.reduce(most, 0n) });
+  let [low, high] = [0n, 0n];
+  for (let index = 0; index < contents.length; index++) {
+    const value = BigInt(contents[index]);
+    low = least(low, value);
+    high = most(high, value);
+  }
+  return widthOf({ low, high });
 }
 
 export class Arrays {
   readonly storages = new Map<Memory, Storage>();
   private readonly interfaces: Of<"interface">[];
+  private readonly axes: ReadonlyMap<Memory, ReadonlySet<number>>;
   private dealt = 0;
 
   constructor(
     private readonly prepared: Prepared,
     private readonly directives: Directives,
+    plan: Plan,
   ) {
     this.interfaces = directives.anywhere("interface");
     const { habits, predicts } = prepared.target.costs;
+    this.axes = habits.splitsAxesUpTo ? constantAxes(prepared.body, plan) : new Map();
     for (const pragma of this.interfaces) {
       const isBus =
         pragma.mode === "m_axi" || pragma.mode === "s_axilite" || STREAM_MODES.includes(pragma.mode);
@@ -141,12 +151,18 @@ export class Arrays {
           pragma,
           `\`${memory.name}\` is behind an m_axi bus: copy it into a local array first`,
         );
-    const cuts = cutsOf(shape, partitions);
+
     const binding = this.directives.anywhere("bind_storage").findLast((pragma) => pragma.memory === memory);
-    const isNarrowed = role === "table" && contents && habits.narrowsTables && memory.type.kind !== "float";
-    const { width, signed } = isNarrowed ? neededWidth(contents) : kindOf(memory.type);
+    const isFree = role !== "port" && !isInside && !binding && partitions.length === 0;
+    for (const axis of (isFree && this.axes.get(memory)) || [])
+      if (shape[axis] <= (habits.splitsAxesUpTo ?? 0))
+        partitions.push({ kind: "array_partition", memory, type: "complete", dim: axis + 1 });
+    const cuts = cutsOf(shape, partitions);
+    const fits =
+      role === "table" && contents && memory.type.kind !== "float" ? neededWidth(contents) : undefined;
+    const { width, signed } = fits && habits.narrowsTables ? fits : kindOf(memory.type);
     const storage: Storage = {
-      ...{ memory, role, width, signed, cuts, contents, bundle, banks: [], registers: new Map() },
+      ...{ memory, role, width, signed, cuts, contents, fits, bundle, banks: [], registers: new Map() },
       ...{ type: type ?? binding?.type, impl: binding?.impl },
     };
 

@@ -3,7 +3,7 @@ import type { ForLoop, Variable } from "#ir/loops/kernel.ts";
 import type { Operation, Register } from "../design.ts";
 import { multiply } from "./arithmetic.ts";
 import { constantOf } from "./circuit.ts";
-import { least, most, type Range, widthOf } from "./ranges.ts";
+import { exactRange, fits, least, most, type Range, widthOf } from "./ranges.ts";
 import { tripsBetween } from "./source.ts";
 import type { Values } from "./values.ts";
 
@@ -77,6 +77,8 @@ export class Counter {
   private readonly register: Register;
   private current!: Operation;
   private atom!: Operation;
+  /** By factor, the running sums that stand for its multiples. */
+  private readonly multiples = new Map<Operation, Operation>();
 
   /** Made before the loop, where it sets its register. */
   constructor(
@@ -117,6 +119,29 @@ export class Counter {
     indices.seal(this.atom);
     this.samples.set(this.atom, this.samples.of(this.first) + (direction * (trips - 1)) / 2);
     return { atom: this.atom, direction, trips: this.isStatic ? trips : Number.POSITIVE_INFINITY };
+  }
+
+  /** From now on, its product with a value from outside the loop is a sum that grows with each trip. */
+  reduceStrength(): void {
+    const c = this.values.circuit;
+    const { level } = c;
+    this.values.multipliers.set(this.atom, (factor, type) => {
+      const isSteady = factor.opcode !== "constant" && !factor.isFloat && c.levelFor([factor]) < level;
+      if (!isSteady) return undefined;
+      if (!this.multiples.has(factor)) {
+        const range = exactRange("mul", [this.inside, factor]);
+        const kind = fits(widthOf(range), type) ? widthOf(range) : type;
+        const register = {
+          name: `${this.register.name} × ${factor.name ?? "stride"}`,
+          ...kind,
+          isFloat: false,
+        };
+        c.emit("write", [c.integer("mul", [this.first, factor], kind)], register, { register }, level - 1);
+        this.multiples.set(factor, c.emit("read", [], register, { register }, level));
+      }
+      const multiple = this.multiples.get(factor) as Operation;
+      return fits(multiple, type) ? multiple : undefined;
+    });
   }
 
   /** Whether there is another trip to make. */
@@ -163,6 +188,16 @@ export class Counter {
 
   /** If `restarts`, it goes back to its first value after its last. */
   advance(guard?: Operation, restarts = false): void {
+    const c = this.values.circuit;
+    for (const [factor, multiple] of this.multiples) {
+      const { register } = multiple;
+      c.emit(
+        "write",
+        [c.integer(this.direction > 0 ? "add" : "sub", [multiple, factor], multiple)],
+        multiple,
+        { register },
+      );
+    }
     const next = this.next();
     this.write(restarts ? this.values.circuit.select(this.isLast(), this.first, next) : next, guard);
   }

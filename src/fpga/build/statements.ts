@@ -171,11 +171,13 @@ export class Statements {
 
   private forLoop(loop: ForLoop, unroll: number): void {
     const counter = this.counter(loop, unroll);
+    const { habits } = this.prepared.target.costs;
     this.loop([loop], [counter], () => {
       const inductions = [counter.enter()];
       const test = this.test(loop, counter.test());
       // Vendors add at the top of the iteration and keep the sum, which takes a register.
-      if (this.prepared.target.costs.habits.overlapsExit) counter.next();
+      if (habits.overlapsExit) counter.next();
+      if (habits.reducesStrength) counter.reduceStrength();
       this.copiesOf(loop, counter);
       counter.advance();
       return { test, inductions };

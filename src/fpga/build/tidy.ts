@@ -82,7 +82,7 @@ export function factorBits(factor: Operation, product: Operation): number {
 }
 
 /** Below this many bits in all, a product is not worth a DSP even with its sum. */
-const FUSED_BITS = 13;
+const FUSED_BITS = 10;
 const ACCUMULATOR_BITS = 48;
 
 class Sums {
@@ -103,7 +103,7 @@ class Sums {
     for (const root of block.operations.toReversed()) {
       if (root.opcode !== "add" || rebuilt.has(root)) continue;
       const [leaves, inner] = this.gather(root);
-      if (inner.length < 2) continue;
+      if (inner.length === 0) continue;
       for (const old of inner) rebuilt.set(old, []);
       const carried = leaves.findLastIndex(({ opcode, register }) => opcode === "read" && !register?.storage);
       const last = carried < 0 ? [] : leaves.splice(carried, 1);

@@ -47,6 +47,8 @@ export class Values {
   readonly slots = new Slots(this.circuit);
   readonly indices: Indices;
   readonly accesses: Accesses;
+  /** For some counters, a cheaper way to multiply them, where there is one. */
+  readonly multipliers = new Map<Operation, (factor: Operation, type: Kind) => Operation | undefined>();
 
   constructor(
     private readonly storages: ReadonlyMap<Memory, Storage>,
@@ -109,9 +111,12 @@ export class Values {
   private binary(operator: BinaryOperator, a: Operation, b: Operation, type: Kind): Operation {
     const c = this.circuit;
     if (isOneOf(DIVISIONS, operator)) return c.wrap(DIVISIONS[operator](c, a, b), type);
-    return operator === "mul"
-      ? multiply(c, a, b, this.shiftAddDigits, type)
-      : c.integer(operator, [a, b], type);
+    if (operator !== "mul") return c.integer(operator, [a, b], type);
+    return (
+      this.multipliers.get(a)?.(b, type) ??
+      this.multipliers.get(b)?.(a, type) ??
+      multiply(c, a, b, this.shiftAddDigits, type)
+    );
   }
 
   private float({ kind, operator, type }: Computed, operands: Operation[]): Operation {

@@ -41,8 +41,12 @@ export interface Habits {
   readonly fusesMultiplyAdd: boolean;
   /** It copies a memory of its own to give a pipeline more read ports. */
   readonly copiesMemories: boolean;
-  /** Whether accesses on the two sides of an `if` may take one port in one cycle. */
-  readonly branchesSharePorts?: boolean;
+  /** Whether it treats an `if` as a branch: loads wait for the condition, and the two sides may share a port. */
+  readonly keepsBranches?: boolean;
+  /** Whether the product of a counter and a steady value becomes a running sum. */
+  readonly reducesStrength?: boolean;
+  /** It splits an axis of at most this length of an array of its own, if a pipeline indexes it by constants. */
+  readonly splitsAxesUpTo?: number;
   /** Local arrays of at most this many elements become registers. */
   readonly splitsUpTo: number;
   /** Whether an argument that is split into single elements is wires. If not, each is a memory of one word. */

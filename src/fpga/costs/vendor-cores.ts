@@ -88,7 +88,8 @@ export class VendorCores {
       case "le":
         return this.comparator(operation);
       case "select":
-        return this.logic("select", gate * 0.75, this.gates(width));
+        // Around a float recurrence, the tool would rather miss the clock than the II.
+        return this.logic("select", isPipelined && operation.isFloat ? 0 : gate * 0.75, this.gates(width));
       case "mux": {
         const inputs = operands.length - 1;
         const lut = inputs > 16 ? Math.round(5.2 * inputs) : multiplexerLuts(this.release, inputs, width);
@@ -180,10 +181,12 @@ export class VendorCores {
     const whole = multiplier * (limbs <= 2 ? (width < 32 ? 0.8 : 1) : 1 + (limbs - 2) / 4);
     const stages =
       whole <= this.budget ? 1 : limbs > 3 ? Math.max(5, this.stagesFor(whole)) : this.stagesFor(whole);
-    // Vivado HLS pays for the whole product once it has registers. Vitis before 2023 pays by area for a thin one.
+    // Vivado HLS pays for the whole product once it has registers. Vitis before 2023 does a thin one's last limb in LUTs.
     if (!isVitis && stages > 1) dsp = dspTiles(shorter, longer, shorter + longer, this.device);
-    if (isVitis && version < 2023 && this.device.family === "xc7" && shorter <= this.device.dspBits[0])
-      dsp = Math.max(1, Math.round((shorter * longer) / 600));
+    const isThin = shorter <= 8 || longer <= this.device.dspBits[0];
+    if (isVitis && version < 2023 && this.device.family === "xc7" && isThin) dsp--;
+    // Before 2019, a thin factor saves nothing.
+    if (version < 2019 && dsp === 2 && longer > this.device.dspBits[0]) dsp++;
     const size = (limbs / 4) ** 2;
     const [lut, ff] =
       stages === 1 ? [limbs <= 2 ? 20 : 18 * limbs, 0] : limbs <= 2 ? [50, 165] : [256 * size, 441 * size];
@@ -208,8 +211,7 @@ export class VendorCores {
 
   private divider({ operands: [x, y], opcode }: Operation, isPipelined: boolean): Core {
     const bits = x.width;
-    const share = isPipelined ? 1 : 0;
-    const [lut, ff] = share
+    const [lut, ff] = isPipelined
       ? [1.53 * bits ** 2 + 5.35 * bits, 2 * bits ** 2 + 7.35 * bits]
       : [7.2 * bits + 8, 12 * bits + 10];
     const delay = Math.min(this.budget, this.carry(Math.max(bits, y.width)) * 1.5);

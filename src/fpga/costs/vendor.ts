@@ -16,7 +16,9 @@ function habitsOf({ isVitis, version }: Release): Habits {
     shiftAddDigits: 2,
     fusesMultiplyAdd: true,
     copiesMemories: isVitis,
-    branchesSharePorts: true,
+    keepsBranches: true,
+    reducesStrength: true,
+    splitsAxesUpTo: version >= 2022 ? 64 : undefined,
     splitsUpTo: 4,
     hasScalarPorts: true,
     hasBuses: true,
@@ -63,9 +65,10 @@ function blockRams(depth: number, width: number, isTrueDual: boolean): number {
 function memory({ isVitis }: Release, bank: Bank): MemoryCost {
   const { depth, ports, storage } = bank;
   const { width, impl, role } = storage;
+  const words = storage.isDoubled ? 2 * depth : depth;
   const copies = ports.length <= 2 ? 1 : role === "table" ? Math.ceil(ports.length / 2) : ports.length - 1;
   if (impl === "uram") {
-    const count = Math.ceil(width / URAM.width) * Math.ceil(depth / URAM.depth);
+    const count = Math.ceil(width / URAM.width) * Math.ceil(words / URAM.depth);
     return { kind: "URAM", area: area(0, 0, 0, 0, count * copies), isGuess: true };
   }
   const isSimple =
@@ -76,9 +79,9 @@ function memory({ isVitis }: Release, bank: Bank): MemoryCost {
   const needsBlock = isTrueDual && !isVitis && role !== "table";
   if (impl === "lutram" || (impl !== "bram" && isSmall(bank) && !needsBlock)) {
     const registers = isVitis || role === "table" ? ports.length : 2;
-    return { kind: "LUTs", area: area(Math.ceil((depth * width) / 64) * copies, width * registers) };
+    return { kind: "LUTs", area: area(Math.ceil((words * width) / 64) * copies, width * registers) };
   }
-  return { kind: "BRAM", area: area(0, 0, 0, blockRams(depth, width, isTrueDual) * copies) };
+  return { kind: "BRAM", area: area(0, 0, 0, blockRams(words, width, isTrueDual) * copies) };
 }
 
 /** A line of three or more registers is reported as one register and a shift register of a fixed size. */

@@ -21,6 +21,7 @@ export interface Surroundings {
   /** Only if iterations overlap. */
   readonly inductions?: readonly Induction[];
   readonly pragmas: readonly Of<"dependence">[];
+  readonly keepsBranches?: boolean;
 }
 
 const NEVER = Number.POSITIVE_INFINITY;
@@ -130,9 +131,25 @@ class MemoryOrders {
   }
 }
 
+/** A load inside a branch waits for its condition and, outside a pipeline, one after a branch waits for its stores. */
+function branchOrders({ operations }: Block, { records, inductions }: Surroundings): Order[] {
+  const orders: Order[] = [];
+  const present = new Set(operations);
+  let last: Operation | undefined;
+  for (const to of operations) {
+    const sides = records.get(to)?.sides;
+    if (sides && sides.length > 0 && to.opcode === "store") last = to;
+    if (!sides || to.opcode !== "load") continue;
+    if (last && sides.length === 0 && !inductions) orders.push({ from: last, to, gap: 0, distance: 0 });
+    for (const { condition: from } of sides)
+      if (present.has(from)) orders.push({ from, to, gap: from.core.latency, distance: 0 });
+  }
+  return orders;
+}
+
 export function ordersOf(block: Block, surroundings: Surroundings): Order[] {
   const { test, inductions } = surroundings;
-  const orders: Order[] = [];
+  const orders = surroundings.keepsBranches ? branchOrders(block, surroundings) : [];
   const memoryOrders = new MemoryOrders(block, surroundings, orders);
   const reads = new Map<Register, Operation>();
   const earlier = new Map<Bank, { loads: Operation[]; stores: Operation[] }>();

@@ -127,9 +127,11 @@ export class Placer {
       }
       for (const input of node.inputs) {
         const ready = readyAt(input.operation);
-        if (ready < cycle || (ready === cycle && input.end < start)) continue;
+        // An enable is off the path that the data takes.
+        const end = input.operation === operation.guard ? 0 : input.end;
+        if (ready < cycle || (ready === cycle && end < start)) continue;
         cycle = ready;
-        start = input.end;
+        start = end;
         node.cause = input.operation;
       }
       const wanted = start > 0 && delayIn > 0 && start + delayIn > budget + TOLERANCE ? cycle + 1 : cycle;

@@ -62,12 +62,16 @@ export class Scheduler {
     const isPipelined = pipeline !== undefined;
     for (const operation of block.operations) operation.core = costs.core(operation, { isPipelined });
     const given = this.surroundingsOf(loop);
-    const surroundings = { ...given, inductions: isPipelined ? (given.inductions ?? []) : undefined };
+    const surroundings = {
+      ...given,
+      keepsBranches: habits.keepsBranches,
+      inductions: isPipelined ? (given.inductions ?? []) : undefined,
+    };
     const pools = poolsOf(block, habits, isPipelined);
     const placer = new Placer({
       ...{ block, pools, test: loop?.test, orders: ordersOf(block, surroundings) },
       budget: (1000 / freq) * (1 - habits.uncertainty),
-      sharing: habits.branchesSharePorts ? given.records : undefined,
+      sharing: habits.keepsBranches ? given.records : undefined,
     });
     yield;
     if (pipeline) yield* this.search(placer, pipeline, new Set(pools.values()));
