@@ -61,6 +61,7 @@ test("dropped files run, are highlighted, and get every view", async ({ page }) 
   await expect(page.getByRole("tabpanel")).toContainText("derive_seed");
   await tab("Privacy");
   await expect(page.locator(".privacy-verdict")).toContainText("not proved");
+  await expect(page.getByRole("row", { name: /View as a/ })).toContainText("not proved");
   await tab("Cost");
   await expect(page.locator(".cost-totals")).toContainText("56 B");
 });

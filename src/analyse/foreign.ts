@@ -101,7 +101,7 @@ function notProved(physical: Graph, doubtful: readonly NodeId[], total: number):
   return {
     severity: "hint",
     code: "not-proved",
-    message: `Privacy is not proved: for ${doubtful.length.toLocaleString("en")} of ${total.toLocaleString("en")} messages, such as this one ${route}, the check found no fresh mask. That does not mean that they leak.`,
+    message: `Privacy is not proved: for ${doubtful.length.toLocaleString("en")} of ${total.toLocaleString("en")} messages, the first ${route}, the check found no fresh mask. That does not mean that they leak.`,
     at: physical.origin(first),
   };
 }

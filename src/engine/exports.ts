@@ -6,7 +6,7 @@ import { exportMlir, type MlirRequest } from "#pipeline/mlir-export.ts";
 import { exportBundle, type MooseRequest } from "#pipeline/moose-export.ts";
 import type { Runtime } from "#runtime/runtime.ts";
 
-/** A refusal becomes an error whose message names its line. */
+/** A refusal becomes an error that is named by its code, and whose message gives its line. */
 async function exporting<Result>(
   evaluation: Evaluation,
   task: Task<Result>,
@@ -16,10 +16,10 @@ async function exporting<Result>(
     return await drive(task, driver);
   } catch (error) {
     if (!(error instanceof DiagnosticError)) throw error;
-    const { at, message, hint = "" } = error.diagnostic;
+    const { at, code, message, hint = "" } = error.diagnostic;
     const lines = (evaluation.sources.get(at.source) ?? "").slice(0, at.end).split("\n");
     const place = `line ${lines.length} (${lines[lines.length - 1].trim().slice(0, 60)})`;
-    throw new Error(`Cannot export ${place}. ${message} ${hint}`.trim());
+    throw Object.assign(new Error(`Cannot export ${place}. ${message} ${hint}`.trim()), { name: code });
   }
 }
 

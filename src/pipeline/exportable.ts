@@ -6,12 +6,14 @@ export function notExportable(at: Span, message: string, hint?: string): Diagnos
 }
 
 /** Constants are written into every export, so one that comes from a data file needs the user's word. */
-export function checkHoldsNoData({ spans, fromFiles }: Traced): void {
-  for (const [node, file] of fromFiles ?? []) {
-    throw notExportable(
+export function checkHoldsNoData({ spans, fromFiles = new Map() }: Traced): void {
+  for (const [node, file] of fromFiles) {
+    const message = `This constant comes from ${file}, and an export holds data only when it is asked to.`;
+    const { diagnostic } = notExportable(
       spans[node],
-      `This constant comes from ${file}, and an export holds data only when it is asked to.`,
+      message,
       "Pass it as an Argument, or export with data.",
     );
+    throw new DiagnosticError({ ...diagnostic, code: "data-in-export" });
   }
 }

@@ -1,5 +1,5 @@
 // An evaluation in Moose's text, alone or with all that a cluster needs.
-import { bundleFiles, type Form } from "#formats/moose/export/bundle.ts";
+import { bundleFiles, type Form, fileStem } from "#formats/moose/export/bundle.ts";
 import { exportLogical } from "#formats/moose/export/logical.ts";
 import { exportPhysical } from "#formats/moose/export/physical.ts";
 import type { Exported, Supply } from "#formats/moose/export/ports.ts";
@@ -8,7 +8,7 @@ import type { Task } from "#ir/task.ts";
 import { lowerForExport } from "#lower/passes/for-export.ts";
 import type { Runtime } from "#runtime/runtime.ts";
 import type { Evaluation } from "./evaluation.ts";
-import { checkHoldsNoData, notExportable } from "./exportable.ts";
+import { checkHoldsNoData } from "./exportable.ts";
 import { locating } from "./locate.ts";
 
 export interface MooseRequest {
@@ -17,14 +17,7 @@ export interface MooseRequest {
   readonly withData?: boolean;
 }
 
-type Exportable = Pick<Evaluation, "traced" | "inputs">;
-
-function checkExportable({ traced }: Exportable, withData: boolean): void {
-  const { graph, spans, lowered } = traced;
-  const message = "This computation is in Moose's host ops already, so its own text is its export.";
-  if (lowered) throw notExportable(spans[graph.size - 1], message);
-  if (!withData) checkHoldsNoData(traced);
-}
+type Exportable = Pick<Evaluation, "traced"> & Partial<Evaluation>;
 
 export function* exportMoose(
   evaluation: Exportable,
@@ -32,8 +25,16 @@ export function* exportMoose(
   { form, withData = false }: MooseRequest,
   supply: Supply = withData ? "embedded" : "arguments",
 ): Task<Exported> {
-  checkExportable(evaluation, withData);
-  const { graph, spans, hosts } = evaluation.traced;
+  const { graph, spans, hosts, lowered } = evaluation.traced;
+  // A file of host ops is its own export.
+  if (lowered)
+    return {
+      text: evaluation.sources?.get(spans[0].source) ?? "",
+      inputs: [],
+      results: [],
+      roles: new Map(),
+    };
+  if (!withData) checkHoldsNoData(evaluation.traced);
   const options = { hosts, supply, data: evaluation.inputs };
   if (form === "moose") return yield* locating(spans, exportLogical(graph, runtime, options));
   const physical = yield* locating(spans, lowerForExport(graph, runtime));
@@ -47,6 +48,8 @@ export function* exportBundle(
   request: MooseRequest,
 ): Task<Map<string, string | Uint8Array>> {
   const { traced, sources, compiled, inputs } = evaluation;
+  const direct = yield* exportMoose(evaluation, runtime, request);
+  if (traced.lowered) return new Map([[`${fileStem(traced.name)}.moose`, direct.text]]);
   const lineOf = (origin: NodeId): number => {
     const { source, start } = traced.spans[origin];
     return (sources.get(source) ?? "").slice(0, start).split("\n").length;
@@ -56,7 +59,7 @@ export function* exportBundle(
     lineOf,
     form: request.form,
     privacy: compiled?.privacy,
-    direct: yield* exportMoose(evaluation, runtime, request),
+    direct,
     cluster: yield* exportMoose(evaluation, runtime, request, "files"),
     data: request.withData ? inputs : undefined,
   });

@@ -29,7 +29,7 @@ export interface Known {
 }
 
 /** Why a message tells its receiver nothing, or else what it tells. */
-export type Protection = Exclude<Purpose, "dealt">;
+export type Protection = Exclude<Purpose, "dealt"> | "unproved";
 
 export interface HostKnowledge {
   readonly name: string;
@@ -67,12 +67,12 @@ export interface Received {
 
 const UNPROVED = "A message may leak a secret. The error in the notebook says which.";
 
-const UNMASKED: Readonly<Record<Protection, string>> = {
+const UNMASKED: Readonly<Record<Exclude<Protection, "masked">, string>> = {
   key: "random, and made of no data",
-  masked: "no mask was found",
+  unproved: "no mask was found",
   reveal: "completes a secret that the program reveals",
   clear: "readable as it stands",
-  size: "a length that depends on data",
+  size: "a shape, or a length that depends on data",
 };
 
 function privacyOf({ evaluation }: Dossier): Privacy {
@@ -81,7 +81,8 @@ function privacyOf({ evaluation }: Dossier): Privacy {
 
 function protectionOf(dossier: Dossier, node: NodeId): Protection {
   const purpose = dossier.purposeOf(node);
-  return purpose === "dealt" || privacyOf(dossier).pads.has(node) ? "masked" : purpose;
+  if (privacyOf(dossier).pads.has(node)) return "masked";
+  return purpose === "dealt" || purpose === "masked" ? "unproved" : purpose;
 }
 
 interface Inbox {
@@ -213,7 +214,7 @@ export function* inboxOf(
       mask: pad === undefined ? undefined : `draw #${physical.serial(pad)}`,
       explanation:
         pad === undefined
-          ? UNMASKED[protection]
+          ? UNMASKED[protection as keyof typeof UNMASKED]
           : `known only to ${listOf(traced.hosts.filter((name) => holders?.has(name)))}`,
       isSelected: isChosen(node),
     };

@@ -17,6 +17,8 @@ export interface EditorProps {
 /** Monaco cannot select text by touch. */
 const IS_TOUCH = matchMedia("(pointer: coarse)").matches;
 const LONGEST_WAIT_MS = 1500;
+/** The plain editor lays out every line, which for more text takes longer than loading Monaco. */
+const LONGEST_PLAIN_TEXT = 200_000;
 
 const useMonaco = create<{ MonacoEditor?: ComponentType<EditorProps> }>(() => ({}));
 
@@ -45,12 +47,13 @@ export function Editor({
   const selection = useRef<EditorProps["selection"]["current"]>(undefined);
   const { MonacoEditor } = useMonaco();
   const isNear = useNearScreen(box);
-  const Chosen = MonacoEditor && (isNear || isFocused) ? MonacoEditor : PlainEditor;
+  const isLong = !IS_TOUCH && cell.source.length > LONGEST_PLAIN_TEXT;
+  const Chosen = (MonacoEditor && (isNear || isFocused)) || isLong ? MonacoEditor : PlainEditor;
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only watches focus arrive in the editor inside it.
     <div ref={box} className="editor" onFocus={() => noteFocus(cell.id, "edit")}>
-      <Chosen cell={cell} label={label} selection={selection} />
+      {Chosen && <Chosen cell={cell} label={label} selection={selection} />}
     </div>
   );
 }

@@ -57,6 +57,11 @@ describe.each(FORMS)("--to %s", { timeout: 120_000 }, (form) => {
     await expectRoundTrip(await evaluationOf(source), form);
   });
 
+  test("of a file of host ops is that file", async () => {
+    const { text } = await exported(await evaluationOf(PRODUCT), "moose-physical");
+    expect((await exported((await runText(text)).evaluation, form)).text).toBe(text);
+  });
+
   test("holds nothing of the call's data or of the seed", async () => {
     const { text } = await exported(await evaluationOf(PRODUCT), form, "arguments");
     const other = await evaluationOf(PRODUCT.replace("1234.5", "4e9"), { seed: 7 });

@@ -17,6 +17,7 @@ const PROTECTIONS: Readonly<Record<Protection, readonly [LucideIcon, string]>> =
   reveal: [Eye, "reveal"],
   clear: [TriangleAlert, "clear"],
   size: [Ruler, "size"],
+  unproved: [TriangleAlert, "not proved"],
 };
 
 interface Props extends TabProps {

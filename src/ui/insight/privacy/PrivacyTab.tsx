@@ -84,7 +84,12 @@ interface RowProps {
   readonly isDimmed: boolean;
 }
 
-function HostRow({ hosts, host: { name, inputs, learns }, isViewer, isDimmed }: RowProps): ReactNode {
+function HostRow({
+  hosts,
+  host: { name, inputs, learns, receives },
+  isViewer,
+  isDimmed,
+}: RowProps): ReactNode {
   return (
     <tr style={hostStyle(hosts.indexOf(name))} data-dimmed={isDimmed}>
       <th scope="row">
@@ -103,10 +108,11 @@ function HostRow({ hosts, host: { name, inputs, learns }, isViewer, isDimmed }: 
       </th>
       <td>{inputs.length > 0 ? <Values hosts={hosts} values={inputs} /> : <small>no data</small>}</td>
       <td>
-        {learns.length > 0 ? (
-          <Values hosts={hosts} values={learns} />
+        {learns.length > 0 && <Values hosts={hosts} values={learns} />}
+        {receives.some(([protection]) => protection === "unproved") ? (
+          <small>not proved</small>
         ) : (
-          <span className="privacy-nothing">nothing</span>
+          learns.length === 0 && <span className="privacy-nothing">nothing</span>
         )}
       </td>
     </tr>
