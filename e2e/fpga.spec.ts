@@ -110,7 +110,7 @@ test("choosing a point of the sweep gives the cycles that it promised", async ({
   await openProgram(page, PORTS);
   const before = await cycles(page);
   await button(page, "Explore").click();
-  const fastest = page.getByRole("table", { name: "Pareto front" }).getByRole("row").last();
+  const fastest = page.getByRole("table", { name: "Pareto front" }).getByRole("row").nth(1);
   const promised = Number((await fastest.getByRole("cell").first().innerText()).replaceAll(",", ""));
   expect(promised).toBeLessThan(before);
   await page.locator(".fpga-front [data-front=true]").last().click();

@@ -1,5 +1,6 @@
 // A design's operations against its cycles, one stretch of straight-line code at a time.
 import type { Block, Design, Loop, Operation, Region } from "#fpga/design.ts";
+import { operationKey } from "#fpga/regions.ts";
 import type { Span } from "#ir/diagnostic.ts";
 
 /** Of one stretch. An unrolled loop can have many thousands. */
@@ -22,6 +23,8 @@ export interface Bar {
   readonly after: readonly number[];
   /** Whether it is part of what keeps the loop's II above its target. */
   readonly isLimiting: boolean;
+  /** By `operationKey`. */
+  readonly key: string;
   readonly at?: Span;
 }
 
@@ -36,6 +39,8 @@ export interface Stretch {
   readonly leftOut: number;
 }
 
+/** For putting stretches in order, where trips are not known. */
+const MANY_TRIPS = 100;
 const MIN_WIDTH = 0.12;
 
 function isDrawn({ core, opcode }: Operation): boolean {
@@ -55,7 +60,8 @@ function limitingOf(loop: Loop | undefined): ReadonlySet<Operation> {
   return new Set(limit?.kind === "ports" ? limit.accesses : []);
 }
 
-function barsOf({ operations }: Block, limiting: ReadonlySet<Operation>, periodNs: number): Bar[] {
+function barsOf({ operations }: Block, limiting: ReadonlySet<Operation>, design: Design): Bar[] {
+  const periodNs = 1000 / design.target.freq;
   /** When each result is there, and the drawn operations that it comes from, through any wires. */
   const results = new Map<Operation, { end: number; sources: readonly Operation[] }>();
   const drawn: (Omit<Bar, "after"> & { operation: Operation; sources: readonly Operation[] })[] = [];
@@ -70,7 +76,8 @@ function barsOf({ operations }: Block, limiting: ReadonlySet<Operation>, periodN
         ? cycle + core.latency + Math.min(core.delayOut / periodNs, 1)
         : Math.min(start + core.delayIn / periodNs, cycle + 1);
     results.set(operation, { end, sources: isDrawn(operation) ? [operation] : sources });
-    if (!isDrawn(operation)) continue;
+    const isPreset = opcode === "write" && sources.length === 0;
+    if (!isDrawn(operation) || (isPreset && !limiting.has(operation))) continue;
     drawn.push({
       operation,
       sources,
@@ -83,6 +90,7 @@ function barsOf({ operations }: Block, limiting: ReadonlySet<Operation>, periodN
       cycle,
       latency: core.latency,
       isLimiting: limiting.has(operation),
+      key: operationKey(design, operation),
       at,
     });
   }
@@ -98,29 +106,32 @@ function titleOf({ sources }: Loop): string {
   return sources.map((loop) => (loop.kind === "for" ? `for ${loop.variable.name}` : "while")).join(", ");
 }
 
+/** Those that take most of the time come first. */
 export function stretchesOf(design: Design): Stretch[] {
-  const stretches: Stretch[] = [];
-  const visit = (regions: readonly Region[], loop?: Loop): void => {
+  const weights = new Map<Stretch, number>();
+  const visit = (regions: readonly Region[], times: number, loop?: Loop): void => {
     for (const [position, region] of regions.entries()) {
-      if (region.kind === "loop") visit(region.body, region);
+      if (region.kind === "loop")
+        visit(region.body, times * (region.tripsFrom === "guess" ? MANY_TRIPS : region.trips), region);
       else if (region.kind === "branch")
-        for (const side of [region.body, region.otherwise]) visit(side, loop);
+        for (const side of [region.body, region.otherwise]) visit(side, times, loop);
       else {
-        const bars = barsOf(region, limitingOf(loop), 1000 / design.target.freq);
+        const bars = barsOf(region, limitingOf(loop), design);
         const previous = regions[position - 1];
         const home = loop ? titleOf(loop) : design.name;
-        if (bars.every(({ family }) => family === "register")) continue;
-        stretches.push({
+        if (bars.length === 0) continue;
+        const stretch: Stretch = {
           title: previous ? `${home}, after ${previous.kind === "loop" ? titleOf(previous) : "if"}` : home,
           at: loop?.sources.at(-1)?.at,
           cycles: region.length,
           ii: (loop ?? design).pipeline?.ii,
           bars: bars.slice(0, MAX_BARS),
           leftOut: Math.max(0, bars.length - MAX_BARS),
-        });
+        };
+        weights.set(stretch, times * (stretch.ii ?? region.length));
       }
     }
   };
-  visit(design.body);
-  return stretches;
+  visit(design.body, 1);
+  return [...weights].sort(([, one], [, other]) => other - one).map(([stretch]) => stretch);
 }

@@ -1,8 +1,9 @@
 import { strToU8, zipSync } from "fflate";
 import { FormatError } from "#formats/format-error.ts";
-import { BOARDS } from "#fpga/devices.ts";
+import type { Design } from "#fpga/design.ts";
+import { type Area, BOARDS, NO_AREA, plus } from "#fpga/devices.ts";
 import { estimateWithDesign } from "#fpga/estimate.ts";
-import type { Estimate, SweepPoint } from "#fpga/estimate-types.ts";
+import type { Estimate, Part, SweepPoint } from "#fpga/estimate-types.ts";
 import { explore } from "#fpga/explore.ts";
 import { NotHardware } from "#fpga/refusal.ts";
 import { subjectOf } from "#fpga/subject.ts";
@@ -33,9 +34,18 @@ export interface Refusal {
   readonly at?: Span;
 }
 
+/** A piece of each bar of the board's use. */
+export interface Segment {
+  readonly label: string;
+  /** Picks its colour. */
+  readonly kind: string;
+  readonly area: Area;
+}
+
 /** A kernel, or one lane of an engine. */
 export interface DesignSheet extends Estimate {
   readonly boardName: string;
+  readonly segments: readonly Segment[];
   readonly stretches: readonly Stretch[];
 }
 
@@ -53,6 +63,20 @@ export interface Choices {
   readonly boards: readonly (readonly [string, string])[];
   readonly kernelFormats: readonly (readonly [FormatName, string])[];
   readonly hostFormats: readonly (readonly [FormatName, string])[];
+}
+
+function sheetOf(estimate: Estimate, design: Design): DesignSheet {
+  const areaOf = (part: Part, kind: Part["kind"]): Area =>
+    part.kind === kind
+      ? part.area
+      : part.children.reduce((sum, child) => plus(sum, areaOf(child, kind)), NO_AREA);
+  const [memories, interfaces] = [areaOf(estimate.tree, "memory"), areaOf(estimate.tree, "interface")];
+  const segments = [
+    { label: "Logic", kind: "whole", area: plus(estimate.area, plus(memories, interfaces), -1) },
+    { label: "Memories", kind: "memory", area: memories },
+    { label: "Interfaces", kind: "interface", area: interfaces },
+  ];
+  return { ...estimate, segments, boardName: boardName(design.target), stretches: stretchesOf(design) };
 }
 
 function* orRefusal<Answer>(start: () => Task<Answer>): Task<Answer | Refusal> {
@@ -87,7 +111,7 @@ export class Hardware {
     return this.ask("design", function* () {
       const [subject, target] = [subjectOf(record), kernelTarget(record, settings)];
       const { estimate, design } = yield* estimateWithDesign(subject, target, sources);
-      return { ...estimate, boardName: boardName(target), stretches: stretchesOf(design) };
+      return sheetOf(estimate, design);
     });
   }
 
@@ -116,9 +140,9 @@ export class Hardware {
   ): Promise<DesignSheet | Refusal | undefined> {
     const dossier = this.insight.dossier(id);
     return this.ask("design", function* () {
-      const { engines, target } = yield* hostEstimate(dossier, host, settings);
+      const { engines } = yield* hostEstimate(dossier, host, settings);
       const use = engines.find(({ engine }) => engine.name === name);
-      return use && { ...use.estimate, boardName: boardName(target), stretches: stretchesOf(use.design) };
+      return use && sheetOf(use.estimate, use.design);
     });
   }
 

@@ -80,6 +80,7 @@ class FunctionWriter implements Scope {
   private readonly shapes = new Map<Memory, readonly number[]>();
   /** The ports that are `ap_fixed`, with their types. */
   private readonly fixed = new Map<Named, string>();
+  private readonly ranges = new Map<Expression, readonly [number, number]>();
   private readonly written = new Set<Named>();
   private readonly body: readonly Statement[];
 
@@ -237,7 +238,7 @@ class FunctionWriter implements Scope {
   private place(element: Element): string {
     const { memory } = element.view;
     const shape = this.shapes.get(memory) as readonly number[];
-    const indices = shape.length === 0 ? [] : subscriptsOf(element, shape);
+    const indices = shape.length === 0 ? [] : subscriptsOf(element, shape, this.ranges);
     return `${this.names.of(memory)}${brackets(indices.map((index) => this.expressions.value(index)))}`;
   }
 
@@ -304,6 +305,10 @@ class FunctionWriter implements Scope {
       const bound = e.variable(`${variable.name}_end`, end.type);
       lines.push(...this.statement({ kind: "let", variable: bound, value: end }));
       end = bound;
+    }
+    if (s.start.kind === "literal" && end.kind === "literal") {
+      const from = Number(s.start.value);
+      this.ranges.set(variable, [from, from + step * (Math.ceil((Number(end.value) - from) / step) - 1)]);
     }
     const [first, last] = [expressions.assigned(s.start), expressions.operand(end)];
     names.inBlock(() => {

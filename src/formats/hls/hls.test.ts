@@ -82,10 +82,15 @@ describe("a kernel in C++", () => {
     const lines = written("f", [a], (b) =>
       b.for("i", 3, (i) => {
         b.store(e.view(a, 8, [6, 1]), [i, 0], e.load(e.view(a, 0, [1, 6]), 5, i));
-        b.store(e.view(a, 0, [7]), [i], 0);
+        b.store(e.view(a, e.mul(i, 6)), [i], 0);
+        b.store(e.view(a, 4), [i], 0);
       }),
     );
-    expect(lines.slice(-4, -2)).toEqual(["a[i + 1][2] = a[i][5];", "a[i * 7 / 6][i * 7 % 6] = 0.0f;"]);
+    expect(lines.slice(-5, -2)).toEqual([
+      "a[i + 1][2] = a[i][5];",
+      "a[i][i] = 0.0f;",
+      "a[(4 + i) / 6][(4 + i) % 6] = 0.0f;",
+    ]);
   });
 
   test("gives a name that is in use a number, until its block ends", () => {

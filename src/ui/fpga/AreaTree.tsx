@@ -129,6 +129,10 @@ export function AreaTree({
                 {part.isGuess && <Guess />}
                 <small className="clipped">{part.detail}</small>
               </span>
+              <i
+                className="fpga-share"
+                data-kind={["memory", "interface"].includes(part.kind) ? part.kind : "whole"}
+              />
               {resources.map(([key]) => (
                 <span key={key} data-resource={key}>
                   {part.area[key] ? formatWhole(part.area[key]) : ""}

@@ -57,7 +57,7 @@ export function Explore({ kernel, sheet }: KernelProps & { readonly sheet: Desig
             <th scope="col">Area</th>
           </tr>
         </thead>
-        {front.map((point) => (
+        {front.toReversed().map((point) => (
           <tbody
             key={point.label}
             aria-current={point === shown}

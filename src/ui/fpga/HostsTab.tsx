@@ -51,7 +51,7 @@ export default function HostsTab({ evaluation }: TabProps): ReactNode {
             ])}
             onChange={(lanes) => changeFpga({ parallelism: Number(lanes) })}
           />
-          <TargetSelects id={id} defaults={["Default board", "Default tool"]} />
+          <TargetSelects id={id} />
         </div>
       </div>
       {!sheet ? (

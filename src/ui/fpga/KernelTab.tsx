@@ -5,6 +5,7 @@ import { useAnswer } from "../inspector/ask.ts";
 import type { KernelProps } from "../inspector/tabs.ts";
 import { hardware } from "../worker-client.ts";
 import { AreaTree } from "./AreaTree.tsx";
+import KernelText from "./Code.tsx";
 import { Explore } from "./Explore.tsx";
 import { formatShare, formatTime, formatWhole, RESOURCES } from "./figures.ts";
 import { type KernelSection, useFpga, useSettings } from "./fpga-store.ts";
@@ -16,6 +17,7 @@ const SECTIONS: readonly (readonly [KernelSection, string])[] = [
   ["loops", "Loops"],
   ["area", "Area"],
   ["schedule", "Schedule"],
+  ["code", "Code"],
   ["explore", "Explore"],
 ];
 
@@ -40,7 +42,7 @@ export default function KernelTab({ kernel }: KernelProps): ReactNode {
         onChange={(kernelSection) => useFpga.setState({ kernelSection })}
       />
       <div className="insight-end">
-        <TargetSelects id={kernel.id} defaults={["Board as written", "Tool as written"]} />
+        <TargetSelects id={kernel.id} hasOwn />
       </div>
     </div>
   );
@@ -56,13 +58,22 @@ export default function KernelTab({ kernel }: KernelProps): ReactNode {
     <div className="fpga" aria-busy={shown !== kernel}>
       <div className="fpga-top">
         <Totals sheet={sheet} />
-        <BoardUse {...sheet} segments={[{ label: sheet.name, kind: "whole", area: sheet.area }]} />
+        <BoardUse {...sheet} segments={sheet.segments} />
+        <p className="fpga-key" aria-hidden>
+          {sheet.segments.map(({ label, kind }) => (
+            <span key={kind} data-kind={kind}>
+              <i className="swatch" />
+              {label}
+            </span>
+          ))}
+        </p>
         <Basis {...sheet} />
       </div>
       {toolbar}
       {section === "loops" && <Loops kernel={shown} sheet={sheet} />}
       {section === "area" && <AreaTree kernel={shown} sheet={sheet} />}
       {section === "schedule" && <Schedule kernel={shown} stretches={sheet.stretches} />}
+      {section === "code" && <KernelText kernel={kernel} />}
       {section === "explore" && <Explore kernel={kernel} sheet={sheet} />}
     </div>
   );

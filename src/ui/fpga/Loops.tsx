@@ -13,7 +13,7 @@ function figure(value: number | null): string {
 
 /** The reason starts with the II, which has a column of its own. */
 function sentenceOf({ reason }: LoopEstimate): string {
-  return reason.replace(/^\d+: /, "");
+  return reason.replace(/^\d+: (.)/, (_, first: string) => first.toUpperCase());
 }
 
 /** Each loop with its II, the reason for it, and the pragmas that would help. */

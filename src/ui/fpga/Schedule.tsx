@@ -50,7 +50,7 @@ function Chart({
 
   const go = (position: number): void => {
     setCursor(position);
-    pick(bars[position].at);
+    pick(bars[position].at, bars[position].key);
   };
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     const next = { ArrowDown: cursor + 1, ArrowUp: cursor - 1, Home: 0, End: bars.length - 1, Enter: cursor }[
@@ -115,7 +115,7 @@ function Chart({
                 key={position}
                 role="option"
                 tabIndex={position === Math.min(cursor, bars.length - 1) ? 0 : -1}
-                aria-selected={isSelected(bar.at)}
+                aria-selected={isSelected(bar.at, bar.key)}
                 aria-label={description}
                 title={description}
                 onClick={() => go(position)}

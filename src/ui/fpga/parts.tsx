@@ -4,7 +4,7 @@ import "./fpga.css";
 import "./tables.css";
 import { CircleAlert } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
-import type { Choices, Refusal } from "#engine/hardware/hardware.ts";
+import type { Choices, Refusal, Segment } from "#engine/hardware/hardware.ts";
 import type { EvaluationId } from "#engine/results.ts";
 import type { Area } from "#fpga/devices.ts";
 import { useAnswer } from "../inspector/ask.ts";
@@ -18,8 +18,8 @@ const TOOLS: readonly (readonly [string, string])[] = [
   ["vitis-hls 2024.2", "Vitis HLS 2024.2"],
   ["vitis-hls 2021.1", "Vitis HLS 2021.1"],
   ["vivado-hls 2019.1", "Vivado HLS 2019.1"],
-  ["yosys", "Yosys, on our Verilog"],
 ];
+const YOSYS = ["yosys", "Yosys, on our Verilog"] as const;
 
 export function useChoices(id: EvaluationId): Choices | undefined {
   return useAnswer(id, async () => (await hardware()).choices(), []);
@@ -50,39 +50,34 @@ export function Select({ label, value, options, onChange }: SelectProps): ReactN
   );
 }
 
-/** `defaults` names what is estimated while nothing is chosen. */
+/** A kernel `hasOwn` target in its source. For a host, the first of each list is the default. */
 export function TargetSelects({
   id,
-  defaults,
+  hasOwn,
 }: {
   readonly id: EvaluationId;
-  readonly defaults: readonly [board: string, tool: string];
+  readonly hasOwn?: boolean;
 }): ReactNode {
-  const { board = "", tool = "" } = useView((view) => view.fpga);
-  const boards = useChoices(id)?.boards ?? [];
+  const chosen = useView((view) => view.fpga);
+  const lists = { board: useChoices(id)?.boards ?? [], tool: hasOwn ? [...TOOLS, YOSYS] : [YOSYS, ...TOOLS] };
   return (
-    <>
+    [
+      ["board", "Board"],
+      ["tool", "Tool"],
+    ] as const
+  ).map(([setting, label]) => {
+    const options = [...(hasOwn ? [["", `${label} as written`] as const] : []), ...lists[setting]];
+    const value = chosen[setting] ?? options[0]?.[0] ?? "";
+    // A link may name one that is not listed.
+    if (value && !options.some(([option]) => option === value)) options.push([value, value]);
+    return (
       <Select
-        label="Board"
-        value={board}
-        options={[["", defaults[0]], ...boards]}
-        onChange={(name) => changeFpga({ board: name || undefined })}
+        key={setting}
+        {...{ label, value, options }}
+        onChange={(name) => changeFpga({ [setting]: name || undefined })}
       />
-      <Select
-        label="Tool"
-        value={tool}
-        options={[["", defaults[1]], ...TOOLS]}
-        onChange={(name) => changeFpga({ tool: name || undefined })}
-      />
-    </>
-  );
-}
-
-export interface Segment {
-  readonly label: string;
-  /** Picks its colour. */
-  readonly kind: string;
-  readonly area: Area;
+    );
+  });
 }
 
 interface UseProps {
