@@ -152,9 +152,7 @@ function sum(
 
 function mean(c: Compilation, a: Staged, axis: Staged | undefined, keepdims: Staged | undefined): Staged {
   const array = asOperand(c, a);
-  const total = sum(c, array, axis, keepdims, (format, count) =>
-    format.family === "float" || grows(format) ? totalFormat(format, count) : c.real,
-  );
+  const total = sum(c, array, axis, keepdims, (format) => (format.family === "float" ? format : c.real));
   const shape = shapeOf(array);
   const lengths = isNone(axis)
     ? shape

@@ -60,7 +60,12 @@ export function growing(
   }
   const divisor = shared(c, y);
   checkDivisor(c, divisor);
-  if (operator === "Mod" || operator === "Remainder") return strong(both, aligned(both, divisor));
+  if (operator === "Remainder") return strong(both, aligned(both, divisor));
+  if (operator === "Mod") {
+    // It lies between zero and the divisor.
+    const format = grown(both.family, integral(y.format), both.fraction, isSigned(y.format.scalar));
+    return strong(format, e.cast(format.scalar, aligned(both, divisor)));
+  }
   const roomy = grown(both.family, integral(both) + 1, both.fraction, signed);
   if (operator === "FloorDiv") return strong(exactFormat(widthOf(roomy), signed), aligned(roomy, divisor));
   const lift = Math.max(y.format.fraction, 0);

@@ -126,7 +126,9 @@ export function settled(c: Compilation, x: Numeric): Format {
 export function commonType(c: Compilation, x: Numeric, y: Numeric, trusted = 32): NumberType {
   if (x.weak === y.weak) {
     const format = promote(c, settled(c, x), settled(c, y));
-    return { format: x.weak && format.family === "float" ? c.real : format, weak: x.weak };
+    if (!x.weak || format.family !== "float") return { format, weak: x.weak };
+    // Python's integers stay integers, though one is past the range of int64.
+    return { format: isWhole(x.format) && isWhole(y.format) ? UINT64 : c.real, weak: true };
   }
   const [loose, { format }] = x.weak ? [x, y] : [y, x];
   const value = constantOf(loose);

@@ -253,6 +253,15 @@ def ranges(a, b, s):
     return t, len(range(a, b, s))
 
 
+@agrees(np.arange(9))
+def hashes_of_64_bits(x):
+    masked = reduced = 0xCBF29CE484222325
+    for item in x:
+        masked = ((masked ^ int(item)) * 0x100000001B3) & 0xFFFFFFFFFFFFFFFF
+        reduced = (reduced * 0x100000001B3 + int(item)) % 2**64
+    return float(masked % 1009), float(masked >> 40), float(reduced % 1009)
+
+
 @agrees(3)
 def lists(k):
     table = [1, 2, 4, 8]
