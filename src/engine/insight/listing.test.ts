@@ -28,7 +28,7 @@ it.each([EXAMPLES[0], EXAMPLES[5]])(
   },
 );
 
-it.each(EXAMPLES.slice(-4))("counts no renumbered line as changed: %s", async (_, script) => {
+it.each(EXAMPLES.slice(8, 12))("counts no renumbered line as changed: %s", async (_, script) => {
   const { id, insight, evaluation } = await inspect(script);
   const countsOf = async (pass) => (await insight.listingOutline(id, against(pass), null)).counts;
   const { messages } = evaluation.cost;

@@ -5,7 +5,7 @@ import type { Stretch } from "#engine/insight/timeline.ts";
 /** Browsers cap an element's size at 17 million pixels or more. Past this, a pixel of scrolling passes several. */
 const MAX_EXTENT = 8_000_000;
 /** Rows are fetched in whole blocks, one beyond each edge, so that most scrolling fetches nothing. */
-const BLOCK = 16;
+const BLOCK = 8;
 
 interface Box {
   readonly top: number;

@@ -8,9 +8,11 @@ import { Insight } from "../insight.ts";
 const folder = new URL("../../../../examples/", import.meta.url);
 const engine = new Engine();
 
+/** Those that have a computation. */
 export const EXAMPLES = readdirSync(folder)
   .filter((name) => name.endsWith(".py"))
-  .map((name) => [name, readFileSync(new URL(name, folder), "utf8")]);
+  .map((name) => [name, readFileSync(new URL(name, folder), "utf8")])
+  .filter(([, script]) => script.includes("@pm.computation"));
 
 export const END = { step: null, faults: { dropped: [], stopped: [] } };
 export const ALL = { from: 0, to: 1e9 };
