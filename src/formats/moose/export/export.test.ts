@@ -4,7 +4,7 @@ import { DiagnosticError } from "#ir/diagnostic.ts";
 import { send } from "#ir/ops/messages.ts";
 import { drive } from "#ir/task.ts";
 import { exportBundle } from "#pipeline/moose-export.ts";
-import { PHYSICAL_PROGRAMS, PROGRAMS } from "../testing/programs.ts";
+import { PHYSICAL_PROGRAMS, PROGRAMS, withOwnOp } from "../testing/programs.ts";
 import {
   engine,
   evaluationOf,
@@ -79,6 +79,10 @@ f()`;
     const files = { "pay.csv": "31.5\n44" };
     expect((await refusalOf(program, form, { files })).message).toContain("comes from pay.csv");
     expect((await exported(await evaluationOf(program, { files }), form)).text).toContain("31.5");
+  });
+
+  test("refuses the user's own op on a host, at its line", async () => {
+    expect((await refusalOf(withOwnOp("alice"), form)).text).toBe("squares(y)");
   });
 
   test("refuses an integer that a float would change", async () => {

@@ -113,6 +113,8 @@ const FLOAT_FUNCTIONS: readonly [Op, string][] = [
   [sigmoid, "Sigmoid"],
 ];
 
+export const USE_OWN_OPS = "Moose runs no code but its own kernels. Write this with pymoose's ops.";
+
 export const HOST_RULES = new Map<Op, Rule>([
   rule(identity, ({ operands: [x] }) => x),
   rule(constant, ({ w, attributes }) => w.constant(attributes.value)),

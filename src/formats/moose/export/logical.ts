@@ -20,6 +20,7 @@ import { LOGICAL_PASSES, runPasses } from "#lower/passes/passes.ts";
 import { findVisibility, type Visibility } from "#lower/plan.ts";
 import { knownValues } from "#lower/ranges.ts";
 import type { Runtime } from "#runtime/runtime.ts";
+import { HOST_RULES, USE_OWN_OPS } from "./host-rules.ts";
 import { LOGICAL_RULES, UNSHAPED_RULES } from "./logical-rules.ts";
 import { exportPhysical } from "./physical.ts";
 import { carrier, type Exported, type ExportOptions, exactFloats, Ports } from "./ports.ts";
@@ -154,7 +155,10 @@ class LogicalExport {
       t.move(op, attributes, numbers, shape) ??
       LOGICAL_RULES.get(op)?.(t, numbers, attributes, type);
     if (result) return result;
-    throw new Inexpressible(`Moose's logical graphs have no ${op.name}.`, TRY_PHYSICAL);
+    throw new Inexpressible(
+      `Moose's logical graphs have no ${op.name}.`,
+      HOST_RULES.has(op) ? TRY_PHYSICAL : USE_OWN_OPS,
+    );
   }
 
   private checkDivision(node: NodeId, { name, integral, fractional }: FixedDType): void {

@@ -13,7 +13,7 @@ import type { TensorType } from "#ir/type.ts";
 import { widest } from "#lower/symbolic/program.ts";
 import { REVEALED } from "../statement.ts";
 import { ranked } from "./expander.ts";
-import { HOST_RULES } from "./host-rules.ts";
+import { HOST_RULES, USE_OWN_OPS } from "./host-rules.ts";
 import { carrier, type Exported, type ExportOptions, Ports } from "./ports.ts";
 import { Inexpressible, keyOf, quoted, type Ref } from "./script.ts";
 import { walk } from "./walk.ts";
@@ -59,7 +59,7 @@ class PhysicalExport {
     const from = (operandTypes[0] as TensorType | undefined)?.dtype as DType;
     const call = { w, operands, attributes, from, dtype, shape, serial: graph.serial(node) };
     const result = w.move(op, attributes, operands, shape) ?? HOST_RULES.get(op)?.(call);
-    if (!result) throw new Inexpressible(`Moose's kernels cannot compute ${op.name}.`);
+    if (!result) throw new Inexpressible(`Moose's kernels cannot compute ${op.name}.`, USE_OWN_OPS);
     return { ...result, shape };
   }
 

@@ -87,7 +87,18 @@ f(x, y)
 `;
 }
 
+/** With an op that the user defines, on this placement. */
+export function withOwnOp(placement: string): string {
+  return `
+from mlir.dialects.linalg.opdsl.lang import *
+@linalg_structured_op
+def squares(X=TensorDef(T, S.M, S.K), Z=TensorDef(T, S.M, output=True)):
+    Z[D.m] += X[D.m, D.k] * X[D.m, D.k]
+${program(["squares(y)"], placement, "Fixed")}`;
+}
+
 export const PROGRAMS = [
+  { name: "the user's own op, on secrets", source: withOwnOp("rep") },
   ...Object.entries(EXPRESSIONS).flatMap(([name, expressions]) => [
     { name: `secret ${name}`, source: program(expressions, "rep", "Fixed") },
     { name: `${name} of one host's floats`, source: program(expressions, "alice", "Floats") },

@@ -19,11 +19,11 @@ export const FORMS: readonly Form[] = ["moose", "moose-physical"];
 
 const EXAMPLES = new URL("../../../../examples/", import.meta.url);
 
-/** The examples that have a secret computation, by file name. */
+/** The examples that have a computation, but for the one that runs an op of its own on a host. */
 export const GALLERY = readdirSync(EXAMPLES)
   .filter((name) => name.endsWith(".py"))
   .map((name) => ({ name, source: readFileSync(new URL(name, EXAMPLES), "utf8") }))
-  .filter(({ source }) => source.includes("@pm.computation"));
+  .filter(({ name, source }) => source.includes("@pm.computation") && !name.includes("your-own-op"));
 
 async function run(cells, { files = {}, argv = [], seed = 0 } = {}) {
   let stdout = "";
