@@ -38,7 +38,7 @@ energy(np.ones(256, np.float32), np.zeros(64, np.float32))
 const PORTS = `import numpy as np
 from pylog import *
 
-@pylog
+@pylog(tool="vivado-hls 2019.1")
 def pairs(x, out):
     kept = np.empty(256, np.int32)
     for i in range(256).pipeline():
@@ -206,7 +206,17 @@ function placemat(program: string, ...args: string[]) {
 }
 
 test("report gives each host an estimate", () => {
-  const { stdout } = placemat(product(), "report", "--json", "--board", "ultra96", "--parallelism", "2");
+  const { stdout } = placemat(
+    product(),
+    "report",
+    "--json",
+    "--board",
+    "ultra96",
+    "--fpga-tool",
+    "vitis-hls 2024.2",
+    "--parallelism",
+    "2",
+  );
   const [{ hosts }] = JSON.parse(stdout).computations;
   for (const { fpga } of hosts) {
     expect(fpga).toMatchObject({

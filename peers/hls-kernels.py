@@ -72,6 +72,12 @@ def gather(x, order):
     return np.array([x[k] for k in order])
 
 
+@jit
+def shares(x):
+    running = np.cumsum(x)
+    return running[::-1] / running[-1]
+
+
 floats = lambda *shape: rng.normal(size=shape).astype(np.float32)
 blocks(floats(6, 8), floats(6, 4), floats(24))
 x = rng.uniform(-3, 3, 8).astype(pl_fixed(16, 4))
@@ -81,6 +87,7 @@ remembers(np.arange(8, dtype=np.int32))
 numbers = np.arange(-2, 2, dtype=np.int32)
 exp(numbers, numbers * 7, numbers.copy(), 1, 2, 3)
 collatz(27)
+shares(rng.uniform(1, 2, 9))
 softened(rng.normal(size=(5, 3)), 2.0)
 extremes(rng.integers(-9, 9, 7))
 gather(rng.normal(size=3), np.array([2, 0, 1, 1]))

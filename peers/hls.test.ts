@@ -21,6 +21,9 @@ const PROGRAMS = [
   ["hls-kernels.py", new URL("hls-kernels.py", import.meta.url)] as const,
 ];
 
+/** The one example whose arrays have lengths that depend on data, and which so cannot be hardware. */
+const DEPENDS_ON_DATA = "k_means";
+
 async function run(script: string) {
   const engine = new Engine();
   const result = await drive(engine.run({ ...programOf(readPy(script)), seed: 0, simulate: true }, () => {}));
@@ -38,6 +41,10 @@ describe.skipIf(!hasCompiler)("HLS C++, compiled with g++ (skipped without it)",
   test.for(PROGRAMS)("the kernels and engines of %s give the simulator's results", async ([, url]) => {
     const { engine, kernels, evaluations } = await run(readFileSync(url, "utf8"));
     for (const { id, name } of kernels) {
+      if (name === DEPENDS_ON_DATA) {
+        await expect(filesOf(engine.kernel(id), false)).rejects.toThrow("fixed sizes");
+        continue;
+      }
       for (const withData of [false, true])
         expect(await runBench(await filesOf(engine.kernel(id), withData)), name).toBe("PASSED\n");
     }

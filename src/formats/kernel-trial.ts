@@ -1,5 +1,6 @@
 // One call of a kernel for a test bench: its inputs, and what the simulator makes of them.
 import { noise } from "#fpga/hosts/trials.ts";
+import { withFixedTemporaries } from "#fpga/temporaries.ts";
 import { substituteDim, variablesOf } from "#ir/dim.ts";
 import { elementBytes } from "#ir/dtype.ts";
 import type { KernelRecord, Port } from "#ir/loops/compiled.ts";
@@ -108,7 +109,8 @@ function run(
 /** Arrays hold the call's own values only `withData`. So do numbers, if a data file may be behind them. */
 export function kernelTrial(record: KernelRecord, withData: boolean): KernelTrial {
   const { compiled, scalars, contents, dataFile } = record;
-  const { kernel, ports, conditions, name } = compiled;
+  const { ports, conditions, name } = compiled;
+  const kernel = withFixedTemporaries(record);
   checkTables(record, withData);
   if (
     kernel.pointers?.length ||
@@ -117,7 +119,10 @@ export function kernelTrial(record: KernelRecord, withData: boolean): KernelTria
     throw new FormatError(
       `A test bench needs arrays of fixed sizes, with at most ${MAX_ELEMENTS.toLocaleString("en")} elements in all.`,
     );
-  const sizes = new Set([...ports.flatMap(({ shape }) => shape), ...conditions].flatMap(variablesOf));
+  const temporaries = kernel.arrays.flatMap(({ memory }) => memory.array?.shape ?? []);
+  const sizes = new Set(
+    [...ports.flatMap(({ shape }) => shape), ...temporaries, ...conditions].flatMap(variablesOf),
+  );
 
   const inputOf = (port: Port, invent: () => number | bigint): Values => {
     const { parameter, role, symbol = "" } = port;

@@ -6,6 +6,7 @@ import type { Kernel, Memory, Variable } from "#ir/loops/kernel.ts";
 import type { Pragma } from "#ir/loops/pragmas.ts";
 import { elementCount } from "#ir/shape.ts";
 import { elementAt } from "#ir/tensor.ts";
+import { withFixedTemporaries } from "./temporaries.ts";
 
 export interface Subject {
   /** Its checks are dropped. */
@@ -48,7 +49,8 @@ function arrayOf({ parameter, role, shape, isWritten }: Port, record: KernelReco
 
 /** A kernel as its first call had it. */
 export function subjectOf(record: KernelRecord): Subject {
-  const { kernel, ports, pragmas, ownPragmas, dialect, at } = record.compiled;
+  const { ports, pragmas, ownPragmas, dialect, at } = record.compiled;
+  const kernel = withFixedTemporaries(record);
   const arrays = new Map<Memory, ArrayParameter>();
   for (const port of ports)
     if (port.parameter.kind === "memory") arrays.set(port.parameter, arrayOf(port, record));

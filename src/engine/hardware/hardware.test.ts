@@ -114,6 +114,20 @@ describe("a kernel", () => {
     expect((await hardware.zip("hls", { id, settings: {} })).refusal).toMatch(/pay\.csv.*--with-data/);
   });
 
+  test("under @jit has room for the temporaries of its first call", async () => {
+    const { hardware, id } = await open(`import numpy as np
+from parakeet import jit
+@jit
+def shares(x):
+    running = np.cumsum(x[1:])
+    return running[::-1] / running[-1]
+shares(np.ones(600))
+`);
+    const lines = await hardware.code("hls", { id, settings: {} });
+    expect(lines.map(({ text }) => text)).toContain("  double running[599];");
+    expect((await hardware.kernel(id, {})).area.bram18k).toBeGreaterThan(0);
+  });
+
   test("is charted with each operation after those it reads, and the recurrence marked", async () => {
     const { hardware, id } = await open(kernel("x[i] * bonus"));
     const { bars, ii } = (await hardware.kernel(id, {})).stretches.find((stretch) => stretch.ii);

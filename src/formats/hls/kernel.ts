@@ -2,6 +2,7 @@
 import type { Subject } from "#fpga/subject.ts";
 import type { Target } from "#fpga/target.ts";
 import type { Memory } from "#ir/loops/kernel.ts";
+import { isConcrete } from "#ir/shape.ts";
 import type { KernelTrial, Values } from "../kernel-trial.ts";
 import { brackets, type CppFunction, type Parameter, writeFunction } from "./function.ts";
 import type { Helper } from "./helpers.ts";
@@ -19,7 +20,10 @@ function writeKernel(subject: Subject, target: Target): { source: Line[]; top: C
   const name = LIBRARY.test(plain) ? `${plain}_kernel` : plain;
   const helpers = new Set<Helper>();
   const top = writeFunction(subject, { name, isVivado: isVivado(target), helpers });
-  return { source: sourceOf([`${subject.kernel.name}, written by Placemat.`], helpers, [top]), top };
+  const about = [`${subject.kernel.name}, written by Placemat.`];
+  if ([...subject.arrays.keys()].some(({ array }) => array && !isConcrete(array.shape)))
+    about.push("Its arrays have room for the sizes of its first call, and no more.");
+  return { source: sourceOf(about, helpers, [top]), top };
 }
 
 export function kernelLines(subject: Subject, target: Target): ReturnType<typeof listingOf> {

@@ -69,10 +69,14 @@ function stream<Start extends Memory | Variable>(start: Start): Stream<Start> {
   return { start, step: e.variable(`${start.name}_step`, indexType) };
 }
 
+export function accumulates(nest: Nest): boolean {
+  return "formula" in nest && nest.accumulates === true;
+}
+
 /** An output that accumulates is read through a port of its own, and written through the last. */
 function accessesOf(nest: Nest): readonly Access[] {
   const { accesses } = nest;
-  return "formula" in nest && nest.accumulates ? [...accesses, accesses[accesses.length - 1]] : accesses;
+  return accumulates(nest) ? [...accesses, accesses[accesses.length - 1]] : accesses;
 }
 
 function isLoop({ kind }: { readonly kind: string }): boolean {
@@ -99,7 +103,7 @@ export class Engine {
   private readonly mode = e.variable("mode", indexType);
   private readonly wirings = new Map<string, Wiring>();
 
-  /** `modes` has one nest for each formula or body that it runs. Those that accumulate come last. */
+  /** `modes` has one nest for each formula or body that it runs. Those that accumulate come first. */
   constructor(
     readonly about: EngineClass,
     readonly modes: readonly Nest[],
@@ -135,7 +139,7 @@ export class Engine {
         const { start } = each;
         this.positions.set(each, b.let(`${start.name}_at`, start.kind === "memory" ? e.index(0) : start));
       }
-      const carried = modes.some((nest) => "formula" in nest && nest.accumulates);
+      const carried = modes.some(accumulates);
       const total = carried ? b.let("total", e.literal(outputType, 0)) : undefined;
       b.for("i", this.length, (i) => {
         if ("body" in first) this.writeBody(b, first);
@@ -212,10 +216,11 @@ export class Engine {
           e.cast(result.type, nest.formula([...typed, ...counters.map(this.at), ...values], b)),
         );
       };
-      if (this.modes.length === 1) compute();
-      else b.if(e.compare(this.mode, "eq", mode), compute);
+      if (mode > 0) b.if(e.compare(this.mode, "eq", mode), compute);
+      else compute();
+      // The total leaves before the other modes' multiplexers, which would lengthen its recurrence.
+      if (total && mode === this.modes.findLastIndex(accumulates)) b.assign(total, result);
     }
-    if (total) b.assign(total, result);
     b.store(e.view(output.start), [this.at(output)], result);
   }
 }

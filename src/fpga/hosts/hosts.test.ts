@@ -45,7 +45,7 @@ describe("a host's engines", () => {
     });
     expect(engines.map(({ about, modes }) => `${about.title}: ${modes.map(({ name }) => name)}`)).toEqual([
       "Elementwise unit, 128-bit: add,sub,fill,cut",
-      "Multiply-accumulate, 128-bit: mul,dot",
+      "Multiply-accumulate, 128-bit: dot,mul",
       "Multiply-accumulate, 64-bit: mul",
       "ChaCha20 generator: chacha20",
       "Elementwise unit, 64-bit: cut",

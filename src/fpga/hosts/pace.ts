@@ -1,35 +1,19 @@
 // The cycles that a nest takes on an engine: its schedule, counted with that nest's trip counts.
-import type { Expression, ForLoop, Variable, WhileLoop } from "#ir/loops/kernel.ts";
+import type { ForLoop, Variable, WhileLoop } from "#ir/loops/kernel.ts";
 import type { Nest } from "#ir/loops/nest.ts";
 import { elementCount } from "#ir/shape.ts";
 import type { Design, Region } from "../design.ts";
 import { loopsOf } from "../regions.ts";
+import { lengthFrom } from "../temporaries.ts";
 import { callCycles } from "../timing.ts";
 import type { Engine } from "./engine.ts";
 import { independentAxes } from "./rows.ts";
 
 type Values = ReadonlyMap<Variable, number>;
 
-const ARITHMETIC: Readonly<Record<string, (...operands: number[]) => number>> = {
-  add: (x, y) => x + y,
-  sub: (x, y) => x - y,
-  mul: (x, y) => x * y,
-  lt: (x, y) => Number(x < y),
-  select: (condition, x, y) => (condition ? x : y),
-};
-
-/** NaN if it depends on more than the values, or is not of the kinds that bounds are made of. */
-function evaluate(x: Expression, values: Values): number {
-  if (x.kind === "literal") return Number(x.value);
-  if (x.kind === "variable") return values.get(x) ?? Number.NaN;
-  if (x.kind === "load") return Number.NaN;
-  const operands = x.operands.map((operand) => evaluate(operand, values));
-  return operands.some(Number.isNaN) ? Number.NaN : (ARITHMETIC[x.operator]?.(...operands) ?? Number.NaN);
-}
-
 function tripsAt(loop: ForLoop | WhileLoop, values: Values): number {
   if (loop.kind === "while") return Number.NaN;
-  return Math.max(0, Math.ceil((evaluate(loop.end, values) - evaluate(loop.start, values)) / loop.step));
+  return Math.max(0, Math.ceil((lengthFrom(loop.end, values) - lengthFrom(loop.start, values)) / loop.step));
 }
 
 export class Pace {

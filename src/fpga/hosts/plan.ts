@@ -10,7 +10,7 @@ import type { Type } from "#ir/type.ts";
 import { paddedBytes, storageBytes } from "#runtime/arena.ts";
 import type { Call } from "#runtime/runtime.ts";
 import { findLastUses } from "#simulate/simulation.ts";
-import { Engine } from "./engine.ts";
+import { accumulates, Engine } from "./engine.ts";
 import { classOf, type EngineClass, modeKey } from "./kinds.ts";
 import { nestsOf } from "./rows.ts";
 
@@ -83,7 +83,6 @@ export function* enginesFor(nests: Iterable<Nest>): Task<Map<string, Engine>> {
 
   const engines = new Map<string, Engine>();
   const titles: string[] = [];
-  const accumulates = (nest: Nest): number => Number("formula" in nest && nest.accumulates === true);
   for (const { about, nests } of classes.values()) {
     const namesakes = titles.filter((title) => title === about.title).length;
     titles.push(about.title);
@@ -94,7 +93,7 @@ export function* enginesFor(nests: Iterable<Nest>): Task<Map<string, Engine>> {
       .replace(/[^a-z0-9]+/g, " ")
       .trim()
       .replaceAll(" ", "_");
-    const ordered = nests.toSorted((one, other) => accumulates(one) - accumulates(other));
+    const ordered = nests.toSorted((one, other) => Number(accumulates(other)) - Number(accumulates(one)));
     const engine = new Engine({ ...about, title }, ordered, name);
     for (const nest of nests) engines.set(modeKey(nest), engine);
     yield;

@@ -13,7 +13,7 @@ import {
   scratch,
 } from "#ir/loops/nest.ts";
 import { type Loops, map } from "#ir/loops/structured.ts";
-import { type Attributes, ownOperandCount } from "#ir/op.ts";
+import { type Attributes, type Op, ownOperandCount } from "#ir/op.ts";
 import { type Gates, gates } from "#ir/ops/planes.ts";
 import { draw } from "#ir/ops/random.ts";
 import { storageBytes } from "#runtime/arena.ts";
@@ -33,9 +33,9 @@ function drawFromStream(key: Stored, result: Stored, bits: number): Nest[] {
 }
 
 /** By op. Their own loops would need an engine for each layer and each dtype. */
-const VARIANTS = new Map<string, Loops<Attributes>>([
-  [gates.name, (wires, result, { layer }) => programmedGates(layer as Gates, wires, result)],
-  [draw.name, ([key], result, { bits }) => drawFromStream(key, result, bits as number)],
+const VARIANTS = new Map<Op, Loops<Attributes>>([
+  [gates, (wires, result, { layer }) => programmedGates(layer as Gates, wires, result)],
+  [draw, ([key], result, { bits }) => drawFromStream(key, result, bits as number)],
 ]);
 
 /** For each axis, whether its points can run in any order, and so on different lanes. */
@@ -67,7 +67,7 @@ export function nestsOf({ op, attributes, operandTypes, type }: Call): Nest[] {
   if (!op.loops || storageBytes(type) === 0) return [];
   const ownTypes = operandTypes.slice(0, ownOperandCount(op, operandTypes));
   const [operands, result] = [ownTypes.map((each, place) => stored(place, each)), stored("result", type)];
-  const written = (VARIANTS.get(op.name) ?? op.loops)(operands, result, attributes);
+  const written = (VARIANTS.get(op) ?? op.loops)(operands, result, attributes);
   const nests = written.filter(({ extents }) => !extents.includes(0)).map(coalesced);
   const isRun = nests.length === 1 && mapsOf(nests[0]).every(({ strides }) => `${strides}` === "1");
   return op.view && isRun ? [] : nests.map(withLongRows);
