@@ -43,10 +43,10 @@ class QuantisedStorage extends Storage {
     return holdsIntegers(format) ? normaliseInt(raw) : Number(raw) / 2 ** format.fraction;
   }
 
-  /** Integers of more than 64 bits count as objects, so they arrive as any value. */
+  /** Integers of more than 64 bits count as objects, so they arrive as any value: `None`, from `np.empty`. */
   set(index: number, given: Element): void {
     const { format, size } = this;
-    const element = typeof given === "number" ? given : isIndex(given) ? asInt(given) : asFloat(given);
+    const element = typeof given === "number" ? given : isIndex(given) ? asInt(given) : asFloat(given ?? 0);
     const value = format.family === "exact" && typeof element === "number" ? Math.trunc(element) : element;
     let raw = Number.isFinite(Number(value))
       ? rescale(...exactly(value), format)

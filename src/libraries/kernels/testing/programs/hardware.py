@@ -139,6 +139,7 @@ out = np.zeros(4, pl_int200)
 wide(np.array([p, q], object).astype(pl_int100), out)
 assert out.tolist() == [p * q, p * q >> 100, p // q, -(p % q)]
 
+assert np.empty(1, pl_fixed(256, 256)).tolist() == [0]
 huge = np.array([-5e12, 2.0**70]).astype(pl_int128)
 assert huge.sum() == 2**70 - 5 * 10**12 and (huge == 2**70).tolist() == [False, True]
 
