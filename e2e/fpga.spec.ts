@@ -182,7 +182,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     };
     await openTab(page, "FPGA");
     await expect(verdict(page)).toContainText(MARKUP);
-    for (const section of ["Engines", "By line", "Area", "Schedule", "Code"]) {
+    for (const section of ["Engines", "By line", "Loops", "Area", "Schedule", "Code"]) {
       await button(page, section).click();
       await check(section);
     }

@@ -63,7 +63,7 @@ function describeFit({ area, target }: HostEstimate): Pick<Verdict, "fits" | "fi
     return { fits: null, fit: `may or may not fit the ${boardName(target)}, whose size is not known.` };
   const share = shareOf(area, capacity);
   const fullest = RESOURCES.find((resource) => area[resource] / capacity[resource] === share) ?? "lut";
-  const use = `${Math.ceil(100 * share).toLocaleString("en")}% of its ${RESOURCE_NAMES[fullest]}`;
+  const use = `${(share > 1 ? Math.ceil : Math.round)(100 * share).toLocaleString("en")}% of its ${RESOURCE_NAMES[fullest]}`;
   return share <= 1
     ? { fits: true, fit: `fits on the ${boardName(target)}, in ${use}.` }
     : { fits: false, fit: `does not fit on the ${boardName(target)}: it needs ${use}.` };

@@ -10,12 +10,14 @@ import { AreaTree } from "./AreaTree.tsx";
 import { Code } from "./Code.tsx";
 import { changeFpga, type HostSection, useFpga, useHost, useSettings } from "./fpga-store.ts";
 import { EngineTable, LineTable } from "./HostTables.tsx";
+import { Loops } from "./Loops.tsx";
 import { Basis, BoardUse, Refused, Select, TargetSelects } from "./parts.tsx";
 import { Schedule } from "./Schedule.tsx";
 
 const SECTIONS: readonly (readonly [HostSection, string])[] = [
   ["engines", "Engines"],
   ["lines", "By line"],
+  ["loops", "Loops"],
   ["area", "Area"],
   ["schedule", "Schedule"],
   ["code", "Code"],
@@ -115,7 +117,7 @@ function Host({ evaluation, sheet }: HostProps): ReactNode {
       {section === "code" && (
         <Code name={`${evaluation.name}.${host}`} exported={{ id: evaluation.id, host, engine }} />
       )}
-      {(section === "area" || section === "schedule") && (
+      {isOfEngine && section !== "code" && (
         <EngineDesign evaluation={evaluation} host={host} engine={engine} />
       )}
     </>
@@ -166,6 +168,7 @@ function EngineDesign({
   ]);
   if (!sheet) return <Waiting />;
   if ("refusal" in sheet) return <Refused {...sheet} />;
+  if (section === "loops") return <Loops sheet={sheet} />;
   return section === "area" ? (
     <AreaTree key={sheet.name} sheet={sheet} />
   ) : (

@@ -1,8 +1,8 @@
 import { TriangleAlert, Wand } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import type { DesignSheet } from "#engine/hardware/hardware.ts";
+import type { KernelSummary } from "#engine/results.ts";
 import type { LoopEstimate } from "#fpga/estimate-types.ts";
-import type { KernelProps } from "../inspector/tabs.ts";
 import { formatWhole } from "./figures.ts";
 import { Words } from "./parts.tsx";
 import { applyEdits, lineNumberOf, pick, useCanEdit, useIsSelected } from "./source.ts";
@@ -16,11 +16,14 @@ function sentenceOf({ reason }: LoopEstimate): string {
   return reason.replace(/^\d+: (.)/, (_, first: string) => first.toUpperCase());
 }
 
-/** Each loop with its II, the reason for it, and the pragmas that would help. */
+/** Each loop with its II, the reason for it, and the pragmas that would help. An engine's trips vary by op. */
 export function Loops({
   kernel,
   sheet: { loops, warnings },
-}: KernelProps & { readonly sheet: DesignSheet }): ReactNode {
+}: {
+  readonly kernel?: KernelSummary;
+  readonly sheet: DesignSheet;
+}): ReactNode {
   const isSelected = useIsSelected(kernel);
   const canEdit = useCanEdit(kernel);
   return (
@@ -48,11 +51,11 @@ export function Loops({
               <th scope="col" title="The cycles from the start of one iteration to the start of the next">
                 II
               </th>
-              <th scope="col">Trips</th>
+              {kernel && <th scope="col">Trips</th>}
               <th scope="col" className="fpga-wide" title="The cycles of one iteration">
                 Depth
               </th>
-              <th scope="col">Cycles</th>
+              {kernel && <th scope="col">Cycles</th>}
             </tr>
           </thead>
           {loops.map((loop, position) => (
@@ -82,12 +85,12 @@ export function Loops({
                     </b>
                   )}
                 </td>
-                <td>{formatWhole(loop.trips)}</td>
-                <td className="fpga-wide">{figure(loop.depth)}</td>
-                <td>{figure(loop.cycles)}</td>
+                {kernel && <td>{formatWhole(loop.trips)}</td>}
+                <td className="fpga-wide">{figure(kernel || loop.ii ? loop.depth : null)}</td>
+                {kernel && <td>{figure(loop.cycles)}</td>}
               </tr>
               <tr>
-                <td colSpan={5} className="fpga-reason">
+                <td colSpan={kernel ? 5 : 3} className="fpga-reason">
                   <span>
                     <Words text={sentenceOf(loop)} />
                   </span>

@@ -7,7 +7,7 @@ import type { EvaluationSummary } from "#engine/results.ts";
 import { type FpgaView, useView } from "../inspector/view-store.ts";
 
 export type KernelSection = "loops" | "area" | "schedule" | "code" | "explore";
-export type HostSection = "engines" | "lines" | "area" | "schedule" | "code";
+export type HostSection = "engines" | "lines" | "loops" | "area" | "schedule" | "code";
 
 /** What is open in the tab. The choices that change its figures are in the view, and so in links. */
 export const useFpga = create<{

@@ -36,12 +36,14 @@ export function lineNumberOf(kernel: KernelSummary | undefined, at: Span | undef
 }
 
 /** Whether the edits are to cells that are still as the kernel was compiled from them. */
-export function useCanEdit(kernel: KernelSummary): (edits: readonly Edit[]) => boolean {
+export function useCanEdit(kernel: KernelSummary | undefined): (edits: readonly Edit[]) => boolean {
   useDocument((state) => state.document);
   return (edits) =>
     edits.every(
       ({ at }) =>
-        findCell(at.source) && findCell(at.source)?.source === sourcesOf.get(kernel)?.get(at.source),
+        kernel &&
+        findCell(at.source) &&
+        findCell(at.source)?.source === sourcesOf.get(kernel)?.get(at.source),
     );
 }
 
