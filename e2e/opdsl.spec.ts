@@ -3,8 +3,17 @@ import { expect, notice, openProgram, test } from "./support/page.ts";
 
 const EXAMPLE = readFileSync(new URL("../examples/15-your-own-op.py", import.meta.url), "utf8");
 
+const ON_ONE_HOST = `${EXAMPLE.split("rng =")[0]}
+alice = pm.host_placement("alice")
+
+@pm.computation
+def pairs(x: pm.Argument(alice, dtype=pm.float64, shape=(4, 2))):
+    with alice:
+        return distances(x, x)
+`;
+
 test("an op of the user's opens into its loops", async ({ page }) => {
-  await openProgram(page, EXAMPLE);
+  await openProgram(page, ON_ONE_HOST);
   await page.getByRole("tab", { name: "Logical" }).click();
   await page.getByRole("treeitem", { name: /^distances/ }).click();
   const details = page.getByRole("region", { name: "Details" });

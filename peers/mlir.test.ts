@@ -13,6 +13,7 @@ import { elementCount } from "#ir/shape.ts";
 import { drive } from "#ir/task.ts";
 import { byteLength, elementAt, type Tensor } from "#ir/tensor.ts";
 import { programOf as compiled, Launch } from "#kernels/launch.ts";
+import { runKernels } from "#libraries/kernels/testing/run.ts";
 import { exportMlir } from "#pipeline/mlir-export.ts";
 import { Arena } from "#runtime/arena.ts";
 
@@ -106,6 +107,12 @@ function resultsOfFirstCall({ compiled: kernel, bindings, contents, scalars }: K
   return [...blocks.filter((_, at) => kernel.ports[at].isWritten), ...allocated].map(read);
 }
 
+function checkKernel(record: KernelRecord): void {
+  verify(kernelToMlir(record));
+  expectSame(run(kernelToMlir(record, true)), resultsOfFirstCall(record));
+}
+
+const KERNEL_PROGRAMS = join(root, "src/libraries/kernels/testing/programs");
 const examples = readdirSync(join(root, "examples")).filter((name) => name.endsWith(".py"));
 
 if ([OPT, RUNNER].some((program) => spawnSync(program, ["--version"]).status !== 0)) {
@@ -120,10 +127,7 @@ if ([OPT, RUNNER].some((program) => spawnSync(program, ["--version"]).status !==
       expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
       expect(evaluations.length + kernels.length).toBeGreaterThan(0);
 
-      for (const record of kernels.map(({ id }) => engine.kernel(id))) {
-        verify(kernelToMlir(record));
-        expectSame(run(kernelToMlir(record, true)), resultsOfFirstCall(record));
-      }
+      for (const { id } of kernels) checkKernel(engine.kernel(id));
       for (const evaluation of evaluations.map(({ id }) => engine.evaluation(id))) {
         for (const host of [undefined, evaluation.traced.hosts[0]])
           verify(await drive(exportMlir(evaluation, { host })));
@@ -133,4 +137,14 @@ if ([OPT, RUNNER].some((program) => spawnSync(program, ["--version"]).status !==
       }
     });
   });
+
+  test.each(readdirSync(KERNEL_PROGRAMS))(
+    "the kernels of the compiler's %s give our results",
+    async (name) => {
+      const { records } = await runKernels(readFileSync(join(KERNEL_PROGRAMS, name), "utf8"));
+      const apart = records.filter(({ compiled }) => !compiled.overlapping);
+      expect(apart.length).toBeGreaterThan(0);
+      for (const record of apart) checkKernel(record);
+    },
+  );
 }

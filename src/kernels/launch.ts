@@ -9,14 +9,11 @@ import { printKernel } from "#ir/loops/print.ts";
 import { type ExceptionName, pyError } from "#python/errors.ts";
 import { type Address, type Arena, FRAME_BYTES } from "#runtime/arena.ts";
 import { compileKernel, type Executable, FIRST_ARGUMENT_WORD, wordsOf } from "#runtime/executable.ts";
-import { Heap } from "#runtime/heap.ts";
+import { Heap, MAX_SECONDS } from "#runtime/heap.ts";
 import { fillIn, type Services } from "#runtime/wasm/services.ts";
 import { detailsAt } from "./compile.ts";
 import { WRAPS } from "./numbers/convert.ts";
 import { eachStatement } from "./tidy.ts";
-
-/** How long a kernel with a `while` loop may run before it is taken never to end. */
-const MAX_SECONDS = 30;
 
 /** By the kernel's text, which has no spans. So code that an edit leaves alone stays compiled, and optimised. */
 const executables = new LRUCache<string, Executable>({ max: 256 });

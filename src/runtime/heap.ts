@@ -1,8 +1,10 @@
 // The memory that a kernel takes as it runs.
+import { LimitError } from "#ir/diagnostic.ts";
 import type { Kernel } from "#ir/loops/kernel.ts";
+import { contains, type Part } from "#ir/loops/walk.ts";
 import type { Address, Arena } from "./arena.ts";
 import { compileKernel, type Executable } from "./executable.ts";
-import { plainServices } from "./wasm/services.ts";
+import { plainServices, type Services } from "./wasm/services.ts";
 
 /** Blocks of the arena, for one run. */
 export class Heap {
@@ -44,18 +46,31 @@ export class Heap {
 
 export type Runnable = Pick<Executable, "run">;
 
-/** For the kernel of an op. If it allocates, each run has a heap of its own. */
+/** How long a kernel with a `while` loop may run before it is taken never to end. */
+export const MAX_SECONDS = 30;
+
+/** For the kernel of an op. One that a user wrote may allocate or never end, so it gets a heap and a deadline. */
 export function compileWithHeap(kernel: Kernel): Runnable {
-  if (!kernel.pointers?.length) return compileKernel(kernel);
+  const isUsersLoop = (part: Part): boolean => part.kind === "while" && part.at !== undefined;
+  if (!kernel.pointers?.length && !kernel.body.some((s) => contains(s, isUsersLoop)))
+    return compileKernel(kernel);
   let heap: Heap;
-  const services = {
+  let deadline = 0;
+  const services: Services = {
     ...plainServices(kernel.faults),
-    allocate: ((...all) => heap.allocate(...all)) as Heap["allocate"],
+    allocate: (site, bytes, keeps) => heap.allocate(site, bytes, keeps),
+    poll() {
+      if (performance.now() > deadline)
+        throw new LimitError(
+          `This kernel is still in a while loop after the limit of ${MAX_SECONDS} seconds.`,
+        );
+    },
   };
   const executable = compileKernel(kernel, () => services);
   return {
     run(arena) {
       heap = new Heap(arena);
+      deadline = performance.now() + 1000 * MAX_SECONDS;
       try {
         executable.run(arena);
       } finally {

@@ -56,9 +56,13 @@ export function denseList(
 const SPELT_OUT = 64;
 
 export function denseBytes(scalar: Scalar, shape: readonly number[], bytes: Uint8Array): string {
+  const at = (index: number): number | bigint => elementAt({ dtype: scalar, shape, bytes }, index);
+  const size = elementBytes(scalar);
+  const isUniform = bytes.length > size && bytes.every((byte, position) => byte === bytes[position % size]);
+  if (isUniform) return denseList(scalar, [], at);
   const fillsItsBytes = bitsOf(scalar) === 8 * elementBytes(scalar);
   if (fillsItsBytes && elementCount(shape) > SPELT_OUT) return `dense<"0x${bytesToHex(bytes)}">`;
-  return denseList(scalar, shape, (index) => elementAt({ dtype: scalar, shape, bytes }, index));
+  return denseList(scalar, shape, at);
 }
 
 /** A string, in which whatever is not plain ASCII is escaped. */

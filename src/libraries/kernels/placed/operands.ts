@@ -47,8 +47,15 @@ export function recordInClear(
   placement: MoosePlacement,
 ): Expression {
   const fixed: DType | undefined = fixedAmong(operands);
-  const seen = operands.map((operand) => castTo(operand, seenType(operand).dtype, placement));
-  const result = record(op, attributes, seen, placement);
+  const seen = new Map(
+    operands.map((operand) => [operand, castTo(operand, seenType(operand).dtype, placement)]),
+  );
+  const result = record(
+    op,
+    attributes,
+    operands.map((operand) => seen.get(operand) as Expression),
+    placement,
+  );
   return fixed && result.dtype?.kind === "float" ? castTo(result, fixed, placement) : result;
 }
 

@@ -9,7 +9,7 @@ import { concatenate, slice } from "#ir/ops/indexing.ts";
 import { dot } from "#ir/ops/matrices.ts";
 import { reshape } from "#ir/ops/rearrange.ts";
 import { max, min, sum } from "#ir/ops/reductions.ts";
-import { constant, shapeOf } from "#ir/ops/sources.ts";
+import { constant } from "#ir/ops/sources.ts";
 import { sameShape } from "#ir/shape.ts";
 import { constantOf, floatTensor, type Tensor } from "#ir/tensor.ts";
 import { type Expression, record } from "#libraries/pymoose/expression.ts";
@@ -98,7 +98,7 @@ export class Rows {
     const source = tensor.op === reshape && tensor.placement === this.placement ? tensor.operands[0] : tensor;
     if (sameShape(knownShape(tensor), shape)) return tensor;
     const isBack = source.placement === this.placement && sameShape(knownShape(source), shape);
-    return isBack ? source : this.record(reshape, {}, source, this.record(shapeOf, { shape }));
+    return isBack ? source : this.record(reshape, { shape }, source);
   }
 
   private matrix(terms: readonly Term[], dtype: DType, shape: readonly number[]): Expression {
