@@ -25,6 +25,7 @@ it("prints every row of the Cost tab's tables", async () => {
   const lines = (await printed(PRODUCT)).split("\n").map((line) => line.trim().split(/ {2,}/));
   const { id, insight } = await inspect(PRODUCT);
   await insight.measureErrors(id);
+  await insight.priceExport(id);
   for (const { columns, rows } of (await insight.costs(id)).tables) {
     for (const row of rows) {
       const figures = columns.map(({ metric }) => row.texts[metric]).filter(Boolean);

@@ -35,6 +35,7 @@ function* examine(
   const predictions: Prediction[] = [];
   if (!cost) return { summary, predictions };
   if (outcome?.errors) dossier.errors = yield* outcome.errors();
+  if (dossier.evaluation.exported) dossier.exported = yield* dossier.evaluation.exported();
   for (const network of networks) predictions.push(yield* predict(dossier.priced, cost, network));
   return {
     summary,

@@ -1,14 +1,6 @@
 // The tables of the Cost tab and of `placemat report`.
 import { group, max } from "d3-array";
-import {
-  busyRoundsBy,
-  type Cost,
-  costBy,
-  type GroupCost,
-  type Link,
-  type Priced,
-  type Traffic,
-} from "#analyse/cost.ts";
+import { busyRoundsBy, type Cost, costBy, type GroupCost, type Link, type Traffic } from "#analyse/cost.ts";
 import type { Graph, NodeId } from "#ir/graph.ts";
 import { send } from "#ir/ops/messages.ts";
 import type { Task } from "#ir/task.ts";
@@ -112,14 +104,13 @@ function tableOf(by: Grouping, metrics: readonly Metric[], entries: readonly Ent
   return { by, columns: shown.map((metric) => ({ metric, title: TITLES[metric] })), rows };
 }
 
-/** What each group sends in the physical export to Moose. An imported lowering has no such column. */
+/** What each group sends in the physical export to Moose, once the dossier has priced that. */
 function* exportedBy<Group>(
   dossier: Dossier,
   groupOf: (physical: Graph, node: NodeId) => Group,
 ): Task<{ metrics: Metric[]; of(group: Group): Amounts }> {
-  const { evaluation } = dossier;
-  if (!evaluation.exported) return { metrics: [], of: () => ({}) };
-  const priced = yield* dossier.remember("exported", [], () => evaluation.exported?.() as Task<Priced>);
+  const priced = dossier.exported;
+  if (!priced) return { metrics: [], of: () => ({}) };
   const costs = yield* costBy(priced, (node) => groupOf(priced.physical, node));
   return { metrics: ["exportedBytes"], of: (group) => ({ exportedBytes: costs.get(group)?.bytes ?? 0 }) };
 }
@@ -208,7 +199,7 @@ function* byLink(dossier: Dossier, { links }: Cost): Task<CostTable> {
 
 /** The table by op has each op's error once the dossier does. */
 export function costSheet(dossier: Dossier): Task<CostSheet> {
-  return dossier.remember("cost sheet", [dossier.errors], function* () {
+  return dossier.remember("cost sheet", [dossier.errors, dossier.exported], function* () {
     const { priced } = dossier;
     const cost = dossier.evaluation.cost as Cost;
     const whole = (yield* costBy(priced, () => "all")).get("all") ?? FREE;

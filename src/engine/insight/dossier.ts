@@ -24,6 +24,8 @@ export function isAmong(sorted: ArrayLike<NodeId>, node: NodeId): boolean {
 export class Dossier {
   /** By logical op, once they have been measured. */
   errors?: Float64Array;
+  /** The physical export to Moose, once it has been priced. */
+  exported?: Priced;
   private told?: Set<string>;
   private readonly memos = new Map<string, Memo<unknown>>();
 

@@ -31,7 +31,8 @@ import { type Sheet, type SheetPart, sheetOf, sheetPart } from "./tensors.ts";
 import { type Stretch, type TimelineRow, timelineRows } from "./timeline.ts";
 
 /** Questions of one queue share caches or a simulation, and are answered one at a time. */
-type Queue = "run" | "values" | "cost" | "errors" | "privacy" | "text" | "editor" | "hardware" | "sweep";
+type Queue =
+  "run" | "values" | "cost" | "errors" | "export" | "privacy" | "text" | "editor" | "hardware" | "sweep";
 
 const ABANDONED = Object.assign(new Error("The question was abandoned."), { name: "AbortError" });
 
@@ -154,6 +155,15 @@ export class Insight {
     });
   }
 
+  /** Lowers the computation again, after which its tables say what the export to Moose sends. */
+  priceExport(id: EvaluationId): Promise<EvaluationId> {
+    return this.ask("export", "export", id, function* (dossier) {
+      const { exported } = dossier.evaluation;
+      if (exported) dossier.exported = yield* dossier.remember("exported", [], exported);
+      return id;
+    });
+  }
+
   knowledge(id: EvaluationId, selection: Selection | null): Promise<Knowledge> {
     return this.ask("privacy", "knowledge", id, (dossier) => knowledgeOf(dossier, selection));
   }
@@ -226,7 +236,7 @@ export class Insight {
   }
 
   /** A view has left the screen. Its open questions fail, and the values' simulation is disposed of. */
-  async leave(queue: Extract<Queue, "values" | "errors" | "text" | "sweep">): Promise<void> {
+  async leave(queue: Extract<Queue, "values" | "errors" | "export" | "text" | "sweep">): Promise<void> {
     for (const question of this.open.values())
       if (question.queue === queue) question.controller.abort(ABANDONED);
     if (queue !== "values") return;

@@ -35,7 +35,10 @@ export function CostTab({ evaluation }: TabProps): ReactNode {
   ]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: it ends the measuring of the evaluation that has gone.
   useEffect(() => () => void insight().leave("errors"), [id]);
-  const sheet = useAnswer(id, () => insight().costs(id), [evaluation, measured]);
+  const exported = useAnswer(id, () => insight().priceExport(id), [evaluation]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it ends the pricing of the evaluation that has gone.
+  useEffect(() => () => void insight().leave("export"), [id]);
+  const sheet = useAnswer(id, () => insight().costs(id), [evaluation, measured, exported]);
   if (!sheet) return <Waiting />;
 
   const tableOf = ({ tables }: CostSheet): CostSheet["tables"][number] =>
