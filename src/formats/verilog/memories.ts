@@ -1,6 +1,6 @@
 // Arrays: ports to those outside, and memories for a tool to infer for those inside.
 import { styleOf } from "#fpga/costs/yosys-memories.ts";
-import type { Bank } from "#fpga/design.ts";
+import type { Bank, Storage } from "#fpga/design.ts";
 import { addressBits, lengthOf, locate } from "#fpga/storage.ts";
 import type { Section } from "./listing.ts";
 import { plain } from "./names.ts";
@@ -35,14 +35,20 @@ export function requestsOf({ address, read, write }: MemoryPort): Signal[] {
   return [address, ...(read ? [read.enable] : []), ...(write ? [write.enable, write.data] : [])];
 }
 
+const layouts = new WeakMap<Storage, Map<number, number>[]>();
+
 /** For each address of a bank, which element of its array is there. Some addresses may have none. */
-export function elementsOf(bank: Bank): Map<number, number> {
-  const elements = new Map<number, number>();
-  for (let index = 0; index < lengthOf(bank.storage); index++) {
-    const { bank: number, address } = locate(bank.storage, index);
-    if (number === bank.index) elements.set(address, index);
+export function elementsOf({ storage, index }: Bank): ReadonlyMap<number, number> {
+  let layout = layouts.get(storage);
+  if (!layout) {
+    layout = storage.banks.map(() => new Map());
+    for (let element = 0; element < lengthOf(storage); element++) {
+      const { bank, address } = locate(storage, element);
+      layout[bank].set(address, element);
+    }
+    layouts.set(storage, layout);
   }
-  return elements;
+  return layout[index];
 }
 
 /** `enables` says whether a use has its effect. */

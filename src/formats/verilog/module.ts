@@ -36,15 +36,13 @@ export interface VerilogModule {
   readonly ports: readonly MemoryPort[];
 }
 
-function refuseFloats({ body, storages }: Design, subject: Subject): void {
-  const found = operationsOf(body).find(
-    ({ isFloat, operands }) => isFloat || operands.some((operand) => operand.isFloat),
-  );
-  if (!found && !storages.some(({ memory, banks }) => memory.type.kind === "float" && banks.length > 0))
-    return;
+function refuseFloats({ body }: Design, subject: Subject): void {
+  const floats = operationsOf(body).filter(({ isFloat, opcode }) => isFloat || opcode.startsWith("f"));
+  if (floats.length === 0) return;
+  const found = floats.find(({ opcode }) => opcode.startsWith("f")) ?? floats[0];
   throw new NotHardware(
     `${subject.kernel.name} computes with floats, and Verilog covers integers, fixed point and bits. Export it as HLS C++ (--to hls), or give it a pl_fixed type.`,
-    found?.at ?? subject.at,
+    found.at ?? subject.at,
   );
 }
 

@@ -1,6 +1,6 @@
 // Users' words as Verilog identifiers and comments, where they can be nothing else.
 
-const MAX_NAME = 40;
+const MAX_NAME = 120;
 const MAX_COMMENT = 100;
 
 /** Of IEEE 1800-2017, as tools may read a file as SystemVerilog, and a few that Icarus Verilog adds. */

@@ -61,7 +61,12 @@ export class Gates<Owner> {
 
   /** A flip-flop whose data is already there. One that only ever takes a constant is that constant. */
   delayed(data: Bit, enable: Bit): Bit {
-    return data <= ONE ? data : this.shared("flop", this.pinsFor(data, enable));
+    if (data <= ONE) return data;
+    // A choice between a value and its hold, by the hold's own enable, is what that hold becomes.
+    const { kind, inputs } = this.nodes[data];
+    const hold =
+      kind === "mux" && enable === ONE ? this.known.get(`flop${[inputs[1], inputs[0]]}`) : undefined;
+    return hold !== undefined && hold === inputs[2] ? hold : this.shared("flop", this.pinsFor(data, enable));
   }
 
   /** A flip-flop in a loop, to `drive` later. */
@@ -77,12 +82,18 @@ export class Gates<Owner> {
     else this.nodes[flop] = { ...this.nodes[flop], kind: "opaque", inputs: [twin ?? data] };
   }
 
-  /** What these bits are a cycle earlier, if all come from plain flip-flops, which a DSP slice can take in. */
-  before(bits: readonly Bit[]): Bit[] | undefined {
+  /** Keeps the input of a DSP slice, which takes in up to `spare` ranks of flip-flops that have one control. */
+  keepInDsp(bits: readonly Bit[], spare: number): void {
     const flops = bits.filter((bit) => bit > ONE).map((bit) => this.nodes[bit]);
-    return flops.every(({ kind, inputs }) => kind === "flop" && inputs.length === 2)
-      ? flops.flatMap(({ inputs }) => inputs)
-      : undefined;
+    const controls = new Set(flops.map(({ kind, inputs }) => kind === "flop" && `${inputs.slice(1)}`));
+    if (spare === 0 || controls.size !== 1 || controls.has(false)) this.keep(bits);
+    else {
+      this.keep(flops[0].inputs.slice(1));
+      this.keepInDsp(
+        flops.map(({ inputs }) => inputs[0] ?? ZERO),
+        spare - 1,
+      );
+    }
   }
 
   /** Only what these depend on is counted. */

@@ -1,5 +1,6 @@
 // The gates of each operation that takes no cycle.
-import type { Operation } from "../design.ts";
+import type { Design, Operation } from "../design.ts";
+import { inputsOf, operationsOf, readyAt } from "../regions.ts";
 import { type Bit, type Gates, ONE, ZERO } from "./yosys-gates.ts";
 
 /** A number, lowest bit first. */
@@ -18,12 +19,43 @@ function unknowns(bits: readonly Bit[]): Bit[] {
   return [...new Set(bits)].filter((bit) => bit > ONE);
 }
 
+/** A sum that a DSP48E1 does itself, or one that is merged into the next as a rank of full adders. */
+export type SumForm = "in a DSP" | "merged";
+
+const DSP_SUM_BITS = 48;
+
+export function sumForms({ body, target }: Design): Map<Operation, SumForm> {
+  const operations = operationsOf(body);
+  const users = new Map<Operation, number>();
+  for (const input of operations.flatMap(inputsOf)) users.set(input, (users.get(input) ?? 0) + 1);
+  const isSum = ({ opcode }: Operation): boolean => opcode === "add" || opcode === "sub";
+  const forms = new Map<Operation, SumForm>();
+  for (const sum of operations.filter(isSum)) {
+    const own = sum.operands.filter(
+      (x) => x.block === sum.block && readyAt(x) === sum.cycle && users.get(x) === 1,
+    );
+    const hasSlice = own.some(
+      ({ unit, core }) => unit?.operations.length === 1 && core.area.dsp === 1 && core.latency <= 2,
+    );
+    if (hasSlice && sum.opcode === "add" && sum.width <= DSP_SUM_BITS && target.device.family === "xc7")
+      forms.set(sum, "in a DSP");
+    else
+      for (const x of own)
+        if (isSum(x) && !forms.has(x) && (x.width >= sum.width || !x.signed)) forms.set(x, "merged");
+  }
+  return forms;
+}
+
 /** A carry chain. Each bit takes the xor of its operands from a LUT, and one of them as it is. */
-function sum<Owner>(gates: Gates<Owner>, x: readonly Bit[], y: readonly Bit[]): Bit[] {
+function sum<Owner>(gates: Gates<Owner>, x: readonly Bit[], y: readonly Bit[], form?: SumForm): Bit[] {
   let carry: Bit | undefined;
   return x.map((bit, at) => {
     if (carry === undefined && y[at] === ZERO) return bit;
-    carry = gates.opaque([gates.logic("xor", bit, y[at]), bit, carry ?? ZERO]);
+    const other = form === "in a DSP" ? y[at] : gates.logic("xor", bit, y[at]);
+    carry = gates.opaque(
+      [other, bit, carry ?? ZERO],
+      Number(form === "merged" && Math.min(bit, y[at]) > ONE),
+    );
     return carry;
   });
 }
@@ -68,7 +100,12 @@ function choose<Owner>(gates: Gates<Owner>, index: Word, choices: readonly Bit[]
   return low.map((bit, at) => gates.mux(condition, high[at], bit));
 }
 
-export function logicOf<Owner>(gates: Gates<Owner>, operation: Operation, operands: readonly Word[]): Bit[] {
+export function logicOf<Owner>(
+  gates: Gates<Owner>,
+  operation: Operation,
+  operands: readonly Word[],
+  form?: SumForm,
+): Bit[] {
   const { opcode, width } = operation;
   const fitted = operands.map((operand) => slice(operand, width));
   const [x, y] = fitted;
@@ -83,9 +120,9 @@ export function logicOf<Owner>(gates: Gates<Owner>, operation: Operation, operan
     case "xor":
       return x.map((bit, at) => gates.logic(opcode, bit, y[at]));
     case "add":
-      return x[0] === ZERO ? sum(gates, y, x) : sum(gates, x, y);
+      return x[0] === ZERO ? sum(gates, y, x, form) : sum(gates, x, y, form);
     case "sub":
-      return sum(gates, x, y);
+      return sum(gates, x, y, form);
     case "shl":
     case "shr":
       return shift(gates, operation, operands);

@@ -5,7 +5,7 @@ import type { Bank, Block, Design, Loop, Operation, Register, Unit } from "../de
 import { blocksOf, decisionsOf, loopsOf, readyAt } from "../regions.ts";
 import { addressBits } from "../storage.ts";
 import { type Bit, type Count, Gates, ONE, ZERO } from "./yosys-gates.ts";
-import { logicOf, slice, type Word } from "./yosys-logic.ts";
+import { logicOf, type SumForm, slice, sumForms, type Word } from "./yosys-logic.ts";
 import { divisionOf, productOf } from "./yosys-operators.ts";
 
 const OPERATIONS_A_SLICE = 32;
@@ -56,9 +56,11 @@ class Netlist {
   private readonly outputs = new Map<object, Word>();
   private readonly uses = new Map<Register | Unit | Bank, Use[]>();
   private readonly loops: Map<unknown, Loop>;
+  private readonly sums: Map<Operation, SumForm>;
 
   constructor(private readonly design: Design) {
     this.gates = new Gates<Owner>(design.body[0] as Block);
+    this.sums = sumForms(design);
     this.loops = new Map(loopsOf(design.body).map((loop) => [loop.body[0], loop]));
   }
 
@@ -78,12 +80,15 @@ class Netlist {
       if (test && pipeline && block.length - 1 > readyAt(test) + pipeline.ii) this.addStates(1, 2);
     }
     for (const decision of decisionsOf(design.body)) gates.keep(this.results.get(decision)?.[0].bits ?? []);
-    for (const [owner, uses] of this.uses) {
-      yield;
+    const banks = design.storages.flatMap((storage) => storage.banks);
+    for (const owner of [...design.registers, ...design.units, ...banks]) {
+      const uses = this.uses.get(owner);
+      if (!uses) continue;
       gates.owner = owner;
       if ("ports" in owner) this.addPorts(owner, uses);
       else if ("core" in owner) this.addUnit(owner, uses);
       else this.addRegister(owner, inPriority(uses));
+      yield;
     }
   }
 
@@ -151,7 +156,7 @@ class Netlist {
         width,
       );
     }
-    if (!unit) return logicOf(this.gates, operation, operands);
+    if (!unit) return logicOf(this.gates, operation, operands, this.sums.get(operation));
     const form =
       opcode === "mul"
         ? productOf(operation)
@@ -192,19 +197,17 @@ class Netlist {
   }
 
   private addUnit({ core }: Unit, uses: readonly Use[]): void {
-    const { gates } = this;
     const { opcode, operands } = uses[0].operation;
     for (const [side, { width }] of operands.entries()) {
-      let bits = this.steer(uses, (use) => {
+      const bits = this.steer(uses, (use) => {
         const factor =
           opcode === "mul" ? productOf(use.operation).factors[side] : { position: side, width, zeros: 0 };
         return slice(use.operands[factor.position], factor.width, factor.zeros);
       });
-      // A DSP48E1 has two registers before each factor, of which a slow multiplier uses one itself.
-      const spare =
-        opcode === "mul" && this.design.target.device.family === "xc7" ? 2 - Number(core.latency > 1) : 0;
-      for (let taken = 0; taken < spare; taken++) bits = gates.before(bits) ?? bits;
-      gates.keep(bits);
+      const taken =
+        opcode === "mul" && core.latency > 1 ? bits.map((bit) => this.gates.delayed(bit, ONE)) : bits;
+      // A DSP48E1 has two registers before each factor.
+      this.gates.keepInDsp(taken, opcode === "mul" && this.design.target.device.family === "xc7" ? 2 : 0);
     }
   }
 

@@ -4,6 +4,8 @@ import { type Area, area, type Device } from "../devices.ts";
 
 /** Yosys cuts a wide factor into unsigned limbs of this many bits. */
 const LIMB = 17;
+/** The LUTs of an adder for one more slice's product. Its higher bits only see two signs, and share one. */
+const ROW_ADDER_BITS = 40;
 /** A line of at least this many flip-flops with no tap becomes a shift register in a LUT. */
 export const SHORTEST_SHIFT_REGISTER = 3;
 
@@ -61,7 +63,7 @@ function sum(terms: readonly number[]): number {
   return terms.reduce((total, term) => total + term, 0);
 }
 
-/** With a latency above 1, one of its registers comes before the product. */
+/** With a latency above 1, one of its registers comes before the product, and is left out here. */
 export function multiplierArea(product: Product, latency: number, device: Device): Area {
   const { factors, width } = product;
   const tiles = tilesOf(product, device);
@@ -75,14 +77,18 @@ export function multiplierArea(product: Product, latency: number, device: Device
         width - LIMB * row,
         factors[1].width + (tiles.length > 1 ? LIMB + 1 : factors[0].width),
       );
-      return Array.from({ length: columns - 1 }, (_, column) => rowWidth - LIMB * (column + 1));
+      return Array.from({ length: columns - 1 }, (_, column) =>
+        Math.min(ROW_ADDER_BITS, rowWidth - LIMB * (column + 1)),
+      );
     });
-    const before = latency > 1 ? factors[0].width + factors[1].width : 0;
-    return area(betweenRows + sum(withinRows) + lines, before + stages * width, sum(tiles));
+    return area(betweenRows + sum(withinRows) + lines, stages * width, sum(tiles));
   }
   // Where the slices make one chain, they do all the adding, and the last keeps the top of the result.
   const isChain = tiles.slice(1).every((columns) => columns === 1);
-  if (!isChain) return area(betweenRows + lines, stages * width, sum(tiles));
+  // A last row of one slice keeps its bits for a stage, which leaves them too few for a shift register.
+  const isTopKept = after === SHORTEST_SHIFT_REGISTER && tiles[tiles.length - 1] === 1;
+  const top = isTopKept ? width - LIMB * (tiles.length - 1) : 0;
+  if (!isChain) return area(betweenRows + lines - top, stages * width + top * (after - 1), sum(tiles));
   const lowBits = LIMB * (Math.max(tiles.length, tiles[0]) - 1);
   return area(lines, stages && lowBits + (stages - 1) * width, sum(tiles));
 }
@@ -105,7 +111,7 @@ export function divisionOf({ opcode, operands: [dividend, divisor], width }: Ope
 export function dividerArea({ dividend, divisor, width, signed }: Division, isPipelined: boolean): Area {
   const [steps, bits] = [dividend.width, divisor.width];
   const signs = sum([dividend, divisor].map((operand) => Number(operand.signed) * operand.width));
-  const ends = signs + width + Math.ceil(bits / 5);
+  const ends = signs + Number(signed) * width + Math.ceil(bits / 5);
   if (!isPipelined) return area(ends + steps + 2 * bits, steps + 2 * bits + 1 + Number(signed));
   return area(ends + steps * (2 * bits + 2), steps * 2 * bits + 6);
 }
