@@ -24,6 +24,7 @@ async function inBrowser(rows: (page: Page, url: string) => Promise<Row[]>): Pro
 const GROUPS: Record<string, () => Promise<Row[]>> = {
   kernels: async () => (await import("./kernels.ts")).kernelRows(),
   compiled: async () => (await import("./compiled-kernels.ts")).compiledKernelRows(),
+  fpga: async () => (await import("./fpga.ts")).fpgaRows(),
   secrets: async () => (await import("./secrets.ts")).secretRows(),
   python: async () => (await import("./python.ts")).pythonLoops(),
   onnx: async () => (await import("./onnx.ts")).onnxRows(),

@@ -41,9 +41,7 @@ const row = (cells) => console.log(`| ${cells.join(" | ")} |`);
 function compare(folder, file, isBinding) {
   const { points } = JSON.parse(readFileSync(join(folder, file), "utf8"));
   const args = [command, "report", join(here, "check-hls.py"), "--json", "--path", folder, "--", file];
-  const { kernels } = JSON.parse(
-    execFileSync(process.execPath, args, { encoding: "utf8", maxBuffer: 2 ** 26 }),
-  );
+  const { kernels } = JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8", stdio: "pipe" }));
   const pairs = points.map(({ reported }, at) =>
     FIGURES.map(({ of, ours }) =>
       of(reported) === null ? null : [ours(kernels[at].fpga, reported), of(reported)],
@@ -57,6 +55,7 @@ function compare(folder, file, isBinding) {
     const errors = pairs.flatMap(({ [column]: pair }) =>
       pair ? [Math.abs(pair[0] - pair[1]) / Math.max(1, pair[1])] : [],
     );
+    if (errors.length === 0) return "";
     const right = errors.filter((error) => error === 0).length;
     if (isBinding && !(exact ? right >= exact * errors.length : median(errors) <= within)) {
       console.error(`${title} misses its threshold on ${file}.`);
@@ -64,9 +63,10 @@ function compare(folder, file, isBinding) {
     }
     return exact ? `${right} of ${errors.length}` : `${(100 * median(errors)).toFixed(1)}%`;
   });
-  row(["**Exact, or median error**", ...verdicts.map((verdict) => `**${verdict}**`)]);
+  row(["**Exact, or median error**", ...verdicts.map((verdict) => verdict && `**${verdict}**`)]);
   console.log();
 }
 
 compare(process.argv[2], "reports.json", true);
-compare(here, "check-hls-further.json", false);
+compare(here, "check-hls-further.json", true);
+compare(here, "check-hls-held-out.json", false);

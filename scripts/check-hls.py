@@ -6,6 +6,7 @@ import numpy as np
 from pylog import *
 
 from check_hls_further import COS, F32, FURTHER, I32, SIN, rotate, zeros
+from check_hls_held_out import held_out
 
 
 # Each function below takes a report's constants, and gives a kernel and its arguments.
@@ -354,6 +355,9 @@ with open(sys.argv[1]) as file:
     points = json.load(file)["points"]
 for point in points:
     name = point["id"]
-    function, arguments = FURTHER[name]() if name in FURTHER else DESIGNS[name](point["kernel"]["constants"])
+    if name in DESIGNS:
+        function, arguments = DESIGNS[name](point["kernel"]["constants"])
+    else:
+        function, arguments = FURTHER[name]() if name in FURTHER else held_out(name)
     tool = f"{point['tool']} {point['version'] or '2018.2'}"
     pylog(part=point["part"], freq=1000 / point["clockNs"], tool=tool)(function)(*arguments)

@@ -11,6 +11,7 @@ import type { Part } from "./estimate-types.ts";
 import { loopsOf, operationsOf } from "./regions.ts";
 import { lengthOf } from "./storage.ts";
 import { statesOf } from "./timing.ts";
+import { times } from "./words.ts";
 
 type Heading = Pick<Part, "kind" | "label" | "detail" | "at">;
 
@@ -63,8 +64,6 @@ class Branch {
 const REGISTERS: Heading = { kind: "registers", label: "registers" };
 const MULTIPLEXERS: Heading = { kind: "control", label: "multiplexers" };
 const STATES: Heading = { kind: "control", label: "state machine" };
-
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 class Tally {
   readonly root: Branch;
@@ -215,7 +214,7 @@ class Tally {
   private memory(storage: Storage): void {
     const { banks, isDoubled } = storage;
     const costs = banks.filter(({ ports }) => ports.length > 0).map((bank) => this.costs.memory(bank));
-    const ports = plural(Math.max(...banks.map((bank) => bank.ports.length)), "port");
+    const ports = times(Math.max(...banks.map((bank) => bank.ports.length)), "port");
     const parts = banks.length > 1 ? `${banks.length} banks of ` : "";
     const home = this.array(storage, `in ${costs[0].kind}, ${parts}${ports}${isDoubled ? ", doubled" : ""}`);
     for (const cost of costs) home.add(cost);

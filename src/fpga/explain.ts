@@ -6,6 +6,7 @@ import type { LoopEstimate } from "./estimate-types.ts";
 import { loopsOf } from "./regions.ts";
 import type { Synthesis } from "./synthesise.ts";
 import { iterationCycles, loopCycles } from "./timing.ts";
+import { times } from "./words.ts";
 
 export interface Explained {
   readonly source: SourceLoop;
@@ -13,8 +14,6 @@ export interface Explained {
   readonly loop?: Loop;
   readonly estimate: Omit<LoopEstimate, "fixes">;
 }
-
-const times = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function nameOf({ register, bank }: Operation): string {
   return `\`${register?.name ?? bank?.storage.memory.name}\``;

@@ -1,6 +1,6 @@
 // The ways in which a sweep can speed up one nest of loops.
 import type { Memory, Statement } from "#ir/loops/kernel.ts";
-import { walk } from "#ir/loops/walk.ts";
+import { contains, walk } from "#ir/loops/walk.ts";
 import type { Change } from "./build/directives.ts";
 import { loopsIn, mentions, staticTrips } from "./build/source.ts";
 import type { SourceLoop, Storage } from "./design.ts";
@@ -20,7 +20,7 @@ export type Nest = readonly SourceLoop[];
 
 const FACTORS = [1, 2, 4, 8, 16, 32];
 /** Of an innermost body. More would take long to estimate, and seldom fit. */
-const MAX_COPIES = 128;
+const MAX_COPIES = 64;
 
 /** The gentlest first. */
 export const RECIPES: readonly Recipe[] = FACTORS.flatMap((unroll) =>
@@ -56,6 +56,8 @@ function partitions(
       for (const [each, own] of copies)
         if (each.kind === "for" && mentions(index, new Set([each.variable]))) count *= own;
       const factor = Math.ceil(count / perBank);
+      // Banks do not help an index that comes from data.
+      if (contains(index, ({ kind }) => kind === "load")) continue;
       if (axis < 0 || factor <= cuts[axis].parts) continue;
       const split =
         factor >= cuts[axis].length ? ({ type: "complete" } as const) : ({ type: "cyclic", factor } as const);

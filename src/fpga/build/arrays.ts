@@ -28,7 +28,7 @@ const PLAIN_MODES = [
 
 type Declared = Omit<ArrayParameter, "role"> & { readonly role?: Storage["role"] | "result" };
 
-function declaredArrays({ subject: { kernel, arrays } }: Prepared): Map<Memory, Declared> {
+function declaredArrays({ subject: { kernel, arrays }, allocated }: Prepared): Map<Memory, Declared> {
   const declared = new Map<Memory, Declared>(arrays);
   for (const { memory, length, contents } of kernel.arrays) {
     const lengths = memory.array?.shape.map(Number) ?? [];
@@ -39,6 +39,7 @@ function declaredArrays({ subject: { kernel, arrays } }: Prepared): Map<Memory, 
       contents: contents?.map(({ value }) => value),
     });
   }
+  for (const [memory, length] of allocated) declared.set(memory, { shape: [length], role: "local" });
   return declared;
 }
 

@@ -119,10 +119,16 @@ export class Indices {
       { terms: others, offset: whole.offset - taken * divisor },
     ];
     if (isPlain) return [quotient, rest];
-    const [x, y] = [this.build(rest), this.circuit.constant(divisor)];
+    // What the rest is always a multiple of stays in sight, so that the banks it cannot reach are left alone.
+    const step = gcd(strideOf(others), divisor);
+    const steps = {
+      terms: others.map(({ atom, factor }) => ({ atom, factor: factor / step })),
+      offset: Math.floor(rest.offset / step),
+    };
+    const [x, y] = [this.build(steps), this.circuit.constant(divisor / step)];
     return [
       combine(quotient, this.of(floorQuotient(this.circuit, x, y))),
-      this.of(modulo(this.circuit, x, y)),
+      combine(fixed(rest.offset % step), this.of(modulo(this.circuit, x, y)), step),
     ];
   }
 

@@ -129,13 +129,12 @@ class Planner {
     return body.length === 1 && loopsIn(body)[0] === body[0];
   }
 
-  /** The trips of a perfect nest that no pragma speaks for, and otherwise NaN. */
+  /** The trips of a nest, innermost bodies all told, or NaN if a pragma speaks for it. */
   private nestTrips(loop: SourceLoop): number {
     const isDirected = this.directives.on("pipeline", loop) ?? this.directives.on("unroll", loop);
     if (isDirected || moduleOf(loop.within)) return Number.NaN;
-    const [inner] = this.remaining(loop.body);
-    if (!inner) return staticTrips(loop);
-    return this.isPerfect(loop) ? staticTrips(loop) * this.nestTrips(inner) : Number.NaN;
+    const inner = this.remaining(loop.body).reduce((sum, each) => sum + this.nestTrips(each), 0);
+    return staticTrips(loop) * Math.max(1, inner);
   }
 
   /** Its one inner loop, if that is pipelined, has steady bounds, and comes after no store. */

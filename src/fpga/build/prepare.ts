@@ -9,7 +9,7 @@ import type { SourceLoop } from "../design.ts";
 import { NotHardware } from "../refusal.ts";
 import type { Subject } from "../subject.ts";
 import type { Target } from "../target.ts";
-import { changesOf, isLoop, mentions, varyingIn } from "./source.ts";
+import { changesOf, isLoop, mentions, numberOf, varyingIn } from "./source.ts";
 
 export interface Prepared {
   readonly subject: Subject;
@@ -18,6 +18,8 @@ export interface Prepared {
   readonly body: readonly Statement[];
   /** For each loop that had a `break`, the variable that is true until it would have. */
   readonly running: ReadonlyMap<SourceLoop, Variable>;
+  /** The arrays whose lengths follow from the arguments, with their lengths in the call. */
+  readonly allocated: ReadonlyMap<Memory, number>;
 }
 
 /** Larger definitions stay behind their names, lest copies multiply. */
@@ -27,18 +29,34 @@ function sizeOf(part: Part): number {
   return partsOf(part).reduce((size, inner) => size + sizeOf(inner), 1);
 }
 
-/** Puts small integer definitions in place of their names, so that bounds and indices can be read at sight. */
+/** The variables that indices and bounds are made of, at first or second hand. */
+function indexVariables(body: readonly Statement[]): Set<Part> {
+  const wanted = new Set<Part>();
+  const want = (x: Expression): void => walk(x, (part) => part.kind === "variable" && wanted.add(part));
+  const definitions: (Statement & { kind: "let" | "assign" })[] = [];
+  for (const statement of body) {
+    walk(statement, (part) => {
+      if (part.kind === "load" || part.kind === "store") want(e.position(part));
+      if (part.kind === "for") [part.start, part.end].forEach(want);
+      if (part.kind === "let") definitions.push(part);
+    });
+  }
+  for (const { variable, value } of definitions.reverse()) if (wanted.has(variable)) want(value);
+  return wanted;
+}
+
+/** Puts small definitions in place of their names, so that bounds and indices can be read at sight. */
 function inlineDefinitions(body: readonly Statement[]): Statement[] {
   const changes: ReadonlySet<Part> = changesOf(body);
+  const wanted = indexVariables(body);
   const definitions = new Map<Expression, Expression>();
   const rewriter = { expression: (x: Expression) => definitions.get(x) ?? x };
   const inline = (block: readonly Statement[]): Statement[] =>
     block.flatMap((original) => {
       const s = mapBlocks(rewriteHead(original, rewriter), inline);
-      if (s.kind === "allocate" || s.kind === "point")
-        throw new NotHardware("Hardware needs every array to have a fixed size and a fixed place.", s.at);
+
       if (s.kind === "fail" || s.kind === "warn") return [];
-      if (s.kind !== "let" || changes.has(s.variable) || s.variable.type.kind !== "int") return [s];
+      if (s.kind !== "let" || changes.has(s.variable) || !wanted.has(s.variable)) return [s];
       const varies = contains(s.value, (part) => part.kind === "load" || changes.has(part));
       if (varies || sizeOf(s.value) > MAX_INLINED_PARTS) return [s];
       definitions.set(s.variable, s.value);
@@ -151,9 +169,35 @@ function removeBreaks(
   return kept;
 }
 
+/** Gives each array that is sized as the kernel runs the room that it has in the call. */
+function removeAllocations(
+  block: readonly Statement[],
+  known: Map<Variable, number | bigint>,
+  changes: ReadonlySet<Part>,
+  allocated: Map<Memory, number>,
+): Statement[] {
+  return block.flatMap((s) => {
+    if (s.kind === "point")
+      throw new NotHardware(
+        "In hardware, a name cannot move from one array to another. Copy with `a[:] = b` instead.",
+        s.at,
+      );
+    if (s.kind === "let" && !changes.has(s.variable)) known.set(s.variable, numberOf(s.value, known));
+    if (s.kind !== "allocate")
+      return mapBlocks(s, (inner) => removeAllocations(inner, known, changes, allocated));
+    const length = numberOf(s.length, known);
+    if (Number.isNaN(length))
+      throw new NotHardware("In hardware, the size of an array cannot depend on data.", s.at);
+    allocated.set(s.memory, Math.max(length, allocated.get(s.memory) ?? 0));
+    return [];
+  });
+}
+
 export function prepare(subject: Subject, target: Target): Prepared {
-  const plain = inlineDefinitions(withoutChecks(subject.kernel).body);
+  const inlined = inlineDefinitions(withoutChecks(subject.kernel).body);
+  const allocated = new Map<Memory, number>();
+  const plain = removeAllocations(inlined, new Map(subject.scalars), changesOf(inlined), allocated);
   const running = new Map<SourceLoop, Variable>();
   const body = removeBreaks(promoteElements(plain, target.costs.habits.promotesElements), running);
-  return { subject, target, body, running };
+  return { subject, target, body, running, allocated };
 }

@@ -44,12 +44,25 @@ export function mentions(part: Part, others: ReadonlySet<Part>): boolean {
   return contains(part, (inner) => others.has(inner));
 }
 
-function numberOf(x: Expression): number {
+/** NaN unless it follows from literals and these variables. */
+export function numberOf(x: Expression, known?: ReadonlyMap<Variable, number | bigint>): number {
+  if (x.kind === "variable") return Number(known?.get(x));
   if (x.kind === "literal") return Number(x.value);
-  if (x.kind === "convert") return numberOf(x.operands[0]);
-  if (x.kind !== "binary") return Number.NaN;
-  const [a, b] = x.operands.map(numberOf);
-  const results: Record<string, number> = { add: a + b, sub: a - b, mul: a * b, floorDiv: Math.floor(a / b) };
+  if (x.kind === "convert") return numberOf(x.operands[0], known);
+  if (x.kind !== "binary" && x.kind !== "compare" && x.kind !== "select") return Number.NaN;
+  const [a, b, c] = x.operands.map((operand) => numberOf(operand, known));
+  if (Number.isNaN(a + b)) return Number.NaN;
+  if (x.kind === "select") return a ? b : c;
+  const results: Record<string, number> = {
+    add: a + b,
+    sub: a - b,
+    mul: a * b,
+    floorDiv: Math.floor(a / b),
+    lt: Number(a < b),
+    gt: Number(a > b),
+    le: Number(a <= b),
+    ge: Number(a >= b),
+  };
   return results[x.operator] ?? Number.NaN;
 }
 

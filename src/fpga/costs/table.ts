@@ -43,6 +43,8 @@ export interface Habits {
   readonly copiesMemories: boolean;
   /** Whether it treats an `if` as a branch: loads wait for the condition, and the two sides may share a port. */
   readonly keepsBranches?: boolean;
+  /** Whether it would rather miss the clock than delay an integer store that the next iteration may read. */
+  readonly hurriesStores?: boolean;
   /** Whether the product of a counter and a steady value becomes a running sum. */
   readonly reducesStrength?: boolean;
   /** It splits an axis of at most this length of an array of its own, if a pipeline indexes it by constants. */

@@ -18,6 +18,7 @@ function habitsOf({ isVitis, version }: Release): Habits {
     copiesMemories: isVitis,
     keepsBranches: true,
     reducesStrength: true,
+    hurriesStores: true,
     splitsAxesUpTo: version >= 2022 ? 64 : undefined,
     splitsUpTo: 4,
     hasScalarPorts: true,

@@ -16,7 +16,9 @@ export interface Problem {
 }
 
 /** How often operations are pushed later for the sake of carried dependences before an II is given up. */
-const ROUNDS = 12;
+const ROUNDS = 6;
+/** How many cycles short of its latest an operation may still be moved to. */
+const SINK_TRIES = 12;
 const TOLERANCE = 1e-6;
 
 interface Node {
@@ -25,19 +27,27 @@ interface Node {
   readonly users: Node[];
   /** Orders within an iteration that end here, and all that start here. */
   readonly after: Order[];
-  readonly before: Order[];
+  readonly before: Edge[];
   earliest: number;
   /** The nanoseconds into its first cycle at which it starts, and into its last at which it is done. */
   start: number;
   end: number;
   /** What it waited for. */
   cause?: Operation;
+  /** What last put it off. */
+  pusher?: Node;
+}
+
+/** An order between nodes. */
+interface Edge extends Pick<Order, "gap" | "distance"> {
+  readonly source: Node;
+  readonly target: Node;
 }
 
 export class Placer {
   reservations!: Reservations;
   private readonly nodes = new Map<Operation, Node>();
-  private readonly carried: readonly Order[];
+  private readonly carried: (Edge & { readonly order: Order })[] = [];
 
   constructor(private readonly problem: Problem) {
     for (const operation of problem.block.operations) {
@@ -47,10 +57,17 @@ export class Placer {
       this.nodes.set(operation, node);
     }
     for (const order of problem.orders) {
-      this.node(order.from).before.push(order);
-      if (order.distance === 0) this.node(order.to).after.push(order);
+      const edge = {
+        source: this.node(order.from),
+        target: this.node(order.to),
+        gap: order.gap,
+        distance: order.distance,
+        order,
+      };
+      edge.source.before.push(edge);
+      if (order.distance === 0) edge.target.after.push(order);
+      else this.carried.push(edge);
     }
-    this.carried = problem.orders.filter(({ distance }) => distance > 0);
   }
 
   /** What stood in the way, if it fails. With an infinite II, iterations do not overlap and it cannot. */
@@ -60,15 +77,16 @@ export class Placer {
     for (let round = 1; ; round++) {
       this.pass(ii);
       let [worst, worstLag]: [Order | undefined, number] = [undefined, 0];
-      for (const order of this.carried) {
+      const late: Edge[] = [];
+      for (const edge of this.carried) {
+        const { order } = edge;
         const due = order.from.cycle + order.gap - order.distance * ii;
         if (due <= order.to.cycle) continue;
-        const node = this.node(order.to);
-        node.earliest = Math.max(node.earliest, due);
+        late.push(edge);
         if (due - order.to.cycle > worstLag) [worst, worstLag] = [order, due - order.to.cycle];
       }
       if (!worst) return test && readyAt(test) >= ii ? "exit" : undefined;
-      if (round === ROUNDS) return worst;
+      if (round === ROUNDS || !this.postpone(late, ii)) return worst;
     }
   }
 
@@ -80,17 +98,31 @@ export class Placer {
     return chain.reverse();
   }
 
-  /** Moves loads and reads as late as they can go, so that what they give need not be kept in registers. */
+  /** Moves as late as it can whatever takes fewer bits to put off than to keep. */
   sink(ii: number): void {
     const { budget } = this.problem;
+    // The bits to keep if an operation is put off, together with all that only it uses.
+    const putOff = new Map<Node, number>();
+    const bitsOf = (input: Node): number =>
+      input.users.length > 1
+        ? input.operation.width / input.users.length
+        : Math.min(input.operation.width, putOff.get(input) as number);
+    for (const node of this.nodes.values())
+      putOff.set(
+        node,
+        node.inputs.reduce((bits, input) => bits + bitsOf(input), 0),
+      );
     for (const node of [...this.nodes.values()].reverse()) {
-      const { operation, users, before, inputs } = node;
+      const { operation, users, before } = node;
       const { core, opcode } = operation;
-      const taken = inputs.reduce((bits, input) => bits + input.operation.width, 0);
+      const taken = putOff.get(node) as number;
       const isWorthIt =
         opcode === "load" || taken < operation.width || (core.name === "wire" && taken === operation.width);
       if (!isWorthIt || users.length === 0 || operation === this.problem.test) continue;
-      const delay = core.latency > 0 ? core.delayOut : core.delayIn;
+      // One that is wider going in than coming out must leave its inputs their place in its cycle.
+      const isFunnel = node.inputs.reduce((bits, input) => bits + input.operation.width, 0) > operation.width;
+      const start = isFunnel ? node.start : 0;
+      const delay = core.latency > 0 ? core.delayOut : start + core.delayIn;
       let latest = Number.POSITIVE_INFINITY;
       for (const user of users) {
         const mayChain =
@@ -98,14 +130,46 @@ export class Placer {
           (user.users.length === 0 && delay + user.operation.core.delayIn <= budget);
         latest = Math.min(latest, user.operation.cycle - core.latency - Number(!mayChain));
       }
-      for (const { to, gap, distance } of before)
-        latest = Math.min(latest, to.cycle + (distance && distance * ii) - gap);
-      for (let cycle = latest; cycle > operation.cycle && cycle > latest - Math.min(ii, ROUNDS); cycle--) {
+      for (const { target, gap, distance } of before)
+        latest = Math.min(latest, target.operation.cycle + (distance && distance * ii) - gap);
+      for (
+        let cycle = latest;
+        cycle > operation.cycle && cycle > latest - Math.min(ii, SINK_TRIES);
+        cycle--
+      ) {
         if (!this.reservations.move(operation, cycle)) continue;
         operation.cycle = cycle;
-        node.start = 0;
+        node.start = start;
       }
     }
+  }
+
+  /**
+   * Makes room for these orders, and for those that this breaks in turn, as all along a shift register. It fails
+   * if an operation comes to push itself, as then a cycle of dependences is too long for this II.
+   */
+  private postpone(late: readonly Edge[], ii: number): boolean {
+    const waiting = new Set<Node>();
+    const obey = ({ source, target, gap, distance }: Edge): boolean => {
+      const due = source.operation.cycle + gap - distance * ii;
+      if (distance > 0) target.earliest = Math.max(target.earliest, due);
+      if (due <= target.operation.cycle) return true;
+      for (let node: Node | undefined = source; node; node = node.pusher) if (node === target) return false;
+
+      target.operation.cycle = due;
+      target.pusher = source;
+      waiting.add(target);
+      return true;
+    };
+    if (!late.every(obey)) return false;
+    for (const node of waiting) {
+      waiting.delete(node);
+      for (const user of node.users)
+        if (!obey({ source: node, target: user, gap: node.operation.core.latency, distance: 0 }))
+          return false;
+      if (!node.before.every(obey)) return false;
+    }
+    return true;
   }
 
   private node(operation: Operation): Node {
@@ -119,7 +183,7 @@ export class Placer {
       const { operation } = node;
       const { latency, delayIn, delayOut } = operation.core;
       let [cycle, start] = [node.earliest, 0];
-      node.cause = undefined;
+      node.cause = node.pusher = undefined;
       for (const { from, gap } of node.after) {
         if (from.cycle + gap <= cycle) continue;
         cycle = from.cycle + gap;

@@ -68,8 +68,12 @@ export class Scheduler {
       inductions: isPipelined ? (given.inductions ?? []) : undefined,
     };
     const pools = poolsOf(block, habits, isPipelined);
+    const orders = ordersOf(block, surroundings);
+    for (const { from, to, distance } of habits.hurriesStores ? orders : [])
+      if (distance === 1 && to.opcode === "load" && !from.isFloat && !from.bank?.storage.bundle)
+        from.core = { ...from.core, delayIn: 0 };
     const placer = new Placer({
-      ...{ block, pools, test: loop?.test, orders: ordersOf(block, surroundings) },
+      ...{ block, pools, test: loop?.test, orders },
       budget: (1000 / freq) * (1 - habits.uncertainty),
       sharing: habits.keepsBranches ? given.records : undefined,
     });
