@@ -218,6 +218,7 @@ test("report gives each host an estimate", () => {
     "2",
   );
   const [{ hosts }] = JSON.parse(stdout).computations;
+  expect(hosts[0].fpga.loops[0]).toMatchObject({ line: 12, trips: 120 ** 3, ii: 1, limitedBy: null });
   for (const { fpga } of hosts) {
     expect(fpga).toMatchObject({
       part: "xczu3eg-sbva484-1-e",
@@ -225,7 +226,6 @@ test("report gives each host an estimate", () => {
       fits: true,
       parallelism: 2,
     });
-    expect(fpga.loops[0]).toMatchObject({ line: 12, ii: 1, limitedBy: null });
     expect(fpga.dsp).toBe(fpga.engines.reduce((sum, { dsp }) => sum + dsp, 0));
   }
   expect(placemat(product(), "report").stdout).toMatch(/bob +fits on the PYNQ-Z2/);

@@ -83,15 +83,16 @@ function isLoop({ kind }: { readonly kind: string }): boolean {
   return kind === "for" || kind === "while";
 }
 
-/** Pipelines the innermost loops. Hardware has nobody to report a fault to. */
-function asHardware(block: readonly Statement[]): Statement[] {
+const SERIAL: Pragma = { kind: "pipeline", off: true, rewind: false, at: NOWHERE };
+
+/** Decides how the innermost loops run. Hardware has nobody to report a fault to. */
+function asHardware(block: readonly Statement[], isPipelined: boolean): Statement[] {
   return block
     .filter(({ kind }) => kind !== "fail")
     .map((statement) => {
-      const isInnermost =
-        statement.kind === "for" && !statement.body.some((inner) => contains(inner, isLoop));
-      const hinted = isInnermost ? { ...statement, hints: { ...statement.hints, pipeline: 1 } } : statement;
-      return mapBlocks(hinted, asHardware);
+      const s = mapBlocks(statement, (inner) => asHardware(inner, isPipelined));
+      if (s.kind !== "for" || s.body.some((inner) => contains(inner, isLoop))) return s;
+      return isPipelined ? { ...s, hints: { ...s.hints, pipeline: 1 } } : { ...s, pragmas: [SERIAL] };
     });
 }
 
@@ -147,7 +148,8 @@ export class Engine {
         for (const each of streams) b.assign(this.at(each), e.add(this.at(each), each.step));
       });
     });
-    this.subject = subjectOf({ ...kernel, body: asHardware(kernel.body) });
+    // A pipelined divider of 128 bits would take most of a small board.
+    this.subject = subjectOf({ ...kernel, body: asHardware(kernel.body, about.kind !== "divide") });
   }
 
   /** For a nest of one of its modes. A parameter that is missing may be given anything. */

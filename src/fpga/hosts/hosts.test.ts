@@ -3,7 +3,7 @@ import { variable } from "#ir/dim.ts";
 import { planes, ring64, ring128 } from "#ir/dtype.ts";
 import { Graph } from "#ir/graph.ts";
 import { type Attributes, inferType, type Op } from "#ir/op.ts";
-import { add, mul, sub } from "#ir/ops/arithmetic.ts";
+import { add, div, mul, sub } from "#ir/ops/arithmetic.ts";
 import { dot } from "#ir/ops/matrices.ts";
 import { gates } from "#ir/ops/planes.ts";
 import { draw, key } from "#ir/ops/random.ts";
@@ -141,6 +141,16 @@ describe("a host's estimate", () => {
     const [one, four] = [1, 4].map((lanes) => finish(estimateHost(plan, pynq, lanes)).cycles);
     expect(four).toBe(one);
   });
+
+  test.for(["yosys", "vitis-hls"])(
+    "divides a bit at a time, in a small part of the board, under %s",
+    (tool) => {
+      const plan = planOf((apply, given) => apply(div, [given([10]), given([10])]));
+      const [{ area, cycles }] = finish(estimateHost(plan, resolveTarget({ tool }), 1)).engines;
+      expect(area.lut).toBeLessThan(3000);
+      expect(cycles).toBeGreaterThan(10 * 128);
+    },
+  );
 
   test("finds the most parallelism that fits", () => {
     const { mostParallelism } = finish(estimateHost(product(16), pynq, 1));
