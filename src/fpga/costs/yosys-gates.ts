@@ -82,16 +82,18 @@ export class Gates<Owner> {
     else this.nodes[flop] = { ...this.nodes[flop], kind: "opaque", inputs: [twin ?? data] };
   }
 
-  /** Keeps the input of a DSP slice, which takes in up to `spare` ranks of flip-flops that have one control. */
-  keepInDsp(bits: readonly Bit[], spare: number): void {
+  /** Keeps the input of a DSP slice, which takes in up to `spare` ranks of flip-flops with one reset. */
+  keepInDsp(bits: readonly Bit[], spare: number, reset?: string): void {
     const flops = bits.filter((bit) => bit > ONE).map((bit) => this.nodes[bit]);
     const controls = new Set(flops.map(({ kind, inputs }) => kind === "flop" && `${inputs.slice(1)}`));
-    if (spare === 0 || controls.size !== 1 || controls.has(false)) this.keep(bits);
+    const own = `${flops[0]?.inputs.slice(2)}`;
+    if (spare === 0 || controls.size !== 1 || controls.has(false) || own !== (reset ?? own)) this.keep(bits);
     else {
       this.keep(flops[0].inputs.slice(1));
       this.keepInDsp(
         flops.map(({ inputs }) => inputs[0] ?? ZERO),
         spare - 1,
+        own,
       );
     }
   }

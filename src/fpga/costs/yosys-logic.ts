@@ -19,29 +19,48 @@ function unknowns(bits: readonly Bit[]): Bit[] {
   return [...new Set(bits)].filter((bit) => bit > ONE);
 }
 
-/** A sum that a DSP48E1 does itself, or one that is merged into the next as a rank of full adders. */
-export type SumForm = "in a DSP" | "merged";
+/**
+ * A DSP48E1 may do a sum itself, and a sum may be merged into the next as a rank of full adders. A select
+ * between two sums with a term in common is `shared`: one adder, after a select between their other terms.
+ */
+export type SumForm = "in a DSP" | "merged" | "shared";
 
 const DSP_SUM_BITS = 48;
+
+function isSum({ opcode }: Operation): boolean {
+  return opcode === "add" || opcode === "sub";
+}
+
+/** What it is, if it only reads the same bits with or without a sign. */
+function plain(x: Operation): Operation {
+  return x.opcode === "resize" && x.holds === 0 && x.width === x.operands[0].width ? plain(x.operands[0]) : x;
+}
+
+/** Of a select between sums: its condition, the term that they have in common, and the other term of each. */
+export function sharedTerms({ operands: [condition, ...sums] }: Operation): Operation[] {
+  const terms = sums.map((each) => plain(each).operands.map(plain));
+  const common = terms[0].find((term) => terms[1].includes(term));
+  return common ? [condition, common, ...terms.map(([x, y]) => (x === common ? y : x))] : [];
+}
 
 export function sumForms({ body, target }: Design): Map<Operation, SumForm> {
   const operations = operationsOf(body);
   const users = new Map<Operation, number>();
   for (const input of operations.flatMap(inputsOf)) users.set(input, (users.get(input) ?? 0) + 1);
-  const isSum = ({ opcode }: Operation): boolean => opcode === "add" || opcode === "sub";
   const forms = new Map<Operation, SumForm>();
-  for (const sum of operations.filter(isSum)) {
-    const own = sum.operands.filter(
-      (x) => x.block === sum.block && readyAt(x) === sum.cycle && users.get(x) === 1,
-    );
+  for (const operation of operations) {
+    const { opcode, operands, block, cycle, width } = operation;
+    const isOwn = (x: Operation): boolean => x.block === block && readyAt(x) === cycle && users.get(x) === 1;
+    const own = operands.filter(isOwn).map(plain).filter(isOwn);
+    const sums = own.filter((x) => isSum(x) && !forms.has(x) && (x.width >= width || !x.signed));
     const hasSlice = own.some(
       ({ unit, core }) => unit?.operations.length === 1 && core.area.dsp === 1 && core.latency <= 2,
     );
-    if (hasSlice && sum.opcode === "add" && sum.width <= DSP_SUM_BITS && target.device.family === "xc7")
-      forms.set(sum, "in a DSP");
-    else
-      for (const x of own)
-        if (isSum(x) && !forms.has(x) && (x.width >= sum.width || !x.signed)) forms.set(x, "merged");
+    if (opcode === "select" && sums.length === 2 && sharedTerms(operation).length > 0)
+      forms.set(operation, "shared");
+    else if (opcode === "add" && hasSlice && width <= DSP_SUM_BITS && target.device.family === "xc7")
+      forms.set(operation, "in a DSP");
+    else if (isSum(operation)) for (const x of sums) forms.set(x, "merged");
   }
   return forms;
 }
@@ -132,6 +151,7 @@ export function logicOf<Owner>(
     case "le":
       return slice({ bits: [comparison(gates, operation, operands)], signed: false }, width);
     case "select":
+      if (form === "shared") return sum(gates, y, choose(gates, operands[0], [fitted[3], fitted[2]]));
       return choose(gates, operands[0], [fitted[2], y]);
     case "mux":
       return choose(gates, operands[0], fitted.slice(1));

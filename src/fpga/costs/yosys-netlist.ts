@@ -5,7 +5,7 @@ import type { Bank, Block, Design, Loop, Operation, Register, Unit } from "../de
 import { blocksOf, decisionsOf, loopsOf, readyAt } from "../regions.ts";
 import { addressBits } from "../storage.ts";
 import { type Bit, type Count, Gates, ONE, ZERO } from "./yosys-gates.ts";
-import { logicOf, type SumForm, slice, sumForms, type Word } from "./yosys-logic.ts";
+import { logicOf, type SumForm, sharedTerms, slice, sumForms, type Word } from "./yosys-logic.ts";
 import { divisionOf, productOf } from "./yosys-operators.ts";
 
 const OPERATIONS_A_SLICE = 32;
@@ -127,7 +127,8 @@ class Netlist {
     const { gates } = this;
     const { opcode, register, unit, bank, guard, cycle, holds, signed } = operation;
     const tokens = this.tokens.get(block) as Bit[];
-    const operands = operation.operands.map((operand) => this.wordAt(operand, block, cycle));
+    const given = this.sums.get(operation) === "shared" ? sharedTerms(operation) : operation.operands;
+    const operands = given.map((operand) => this.wordAt(operand, block, cycle));
     const resource = opcode === "write" ? register : (bank ?? unit);
     gates.owner = operation;
     if (resource) {

@@ -113,5 +113,5 @@ export function dividerArea({ dividend, divisor, width, signed }: Division, isPi
   const signs = sum([dividend, divisor].map((operand) => Number(operand.signed) * operand.width));
   const ends = signs + Number(signed) * width + Math.ceil(bits / 5);
   if (!isPipelined) return area(ends + steps + 2 * bits, steps + 2 * bits + 1 + Number(signed));
-  return area(ends + steps * (2 * bits + 2), steps * 2 * bits + 6);
+  return area(ends + (steps - 1) * 2 * bits, (steps - 1) * 2 * bits + 6);
 }
