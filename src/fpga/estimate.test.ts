@@ -9,7 +9,7 @@ const FLOATS = { dtype: "np.float32" };
 const SUM = `
 acc = a[0]
 for i in range(256).pipeline():
-    acc += a[i]
+    acc += a[i] * b[i]
 return acc`;
 
 describe("II", () => {

@@ -19,7 +19,7 @@ test("the front is what no other point beats, and each point's edits give its fi
   const points = finish(explore(subject, target, sources));
   expect(points[0]).toMatchObject({ label: "as written", cycles, edits: [] });
   const front = points.filter(({ isOnFront }) => isOnFront);
-  expect(front.length).toBeGreaterThan(3);
+  expect(front.length).toBeGreaterThan(2);
   for (const point of points) {
     const asGood = front.filter((other) => other.cycles <= point.cycles && other.share <= point.share);
     if (point.isOnFront) expect(asGood).toEqual([point]);

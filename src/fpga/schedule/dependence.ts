@@ -4,6 +4,7 @@ import type { Induction } from "../build/counters.ts";
 import type { Of } from "../build/directives.ts";
 import { boundsOf, type Linear, strideOf } from "../build/linear.ts";
 import type { Bank, Block, Operation, Register } from "../design.ts";
+import { NotHardware } from "../refusal.ts";
 
 /** `to`, `distance` iterations later, starts at least `gap` cycles after `from`. */
 export interface Order {
@@ -28,6 +29,8 @@ const NEVER = Number.POSITIVE_INFINITY;
 /** No pipeline is so deep that a dependence from further back could matter. */
 const HORIZON = 256;
 const INDEX_LIMIT = 2 ** 31;
+/** Every store to a bank is compared with every other access to it, so their product is bounded. */
+const MAX_PAIRS = 2 ** 21;
 
 /** By their ranges, or by what they are multiples of. */
 function neverMeet(x: Linear, y: Linear): boolean {
@@ -164,6 +167,11 @@ export function ordersOf(block: Block, surroundings: Surroundings): Order[] {
     if (read && inductions) orders.push({ from: operation, to: read, gap: 1, distance: 1 });
     if (!bank || opcode === "burst") continue;
     const { loads, stores } = earlier.get(bank) ?? { loads: [], stores: [] };
+    if (stores.length * (stores.length + loads.length) > MAX_PAIRS)
+      throw new NotHardware(
+        `Unrolled, this is too many reads and writes of \`${bank.storage.memory.name}\` to schedule.`,
+        operation.at,
+      );
     for (const store of stores) memoryOrders.relate(store, operation);
     if (opcode === "store") for (const load of loads) memoryOrders.relate(load, operation);
     (opcode === "store" ? stores : loads).push(operation);

@@ -32,8 +32,6 @@ interface Node {
   /** The nanoseconds into its first cycle at which it starts, and into its last at which it is done. */
   start: number;
   end: number;
-  /** What it waited for. */
-  cause?: Operation;
   /** What last put it off. */
   pusher?: Node;
 }
@@ -90,11 +88,18 @@ export class Placer {
     }
   }
 
-  /** The chain of waiting that ends at an operation, back to `origin` at most. */
-  chain(end: Operation, origin: Operation): Operation[] {
-    const chain = [end];
-    for (let cause = this.node(end).cause; cause && chain.at(-1) !== origin; cause = this.node(cause).cause)
-      chain.push(cause);
+  /** The longest chain of dependences within an iteration from one operation to another. */
+  chain(origin: Operation, end: Operation): Operation[] {
+    const best = new Map<Operation, { cycles: number; previous?: Operation }>([[origin, { cycles: 0 }]]);
+    for (const { operation, inputs, after } of this.nodes.values()) {
+      for (const previous of [...inputs.map((input) => input.operation), ...after.map(({ from }) => from)]) {
+        const { latency, delayIn } = previous.core;
+        const cycles = (best.get(previous)?.cycles ?? Number.NaN) + latency + delayIn / this.problem.budget;
+        if (cycles > (best.get(operation)?.cycles ?? -1)) best.set(operation, { cycles, previous });
+      }
+    }
+    const chain: Operation[] = [];
+    for (let link: Operation | undefined = end; link; link = best.get(link)?.previous) chain.push(link);
     return chain.reverse();
   }
 
@@ -183,12 +188,8 @@ export class Placer {
       const { operation } = node;
       const { latency, delayIn, delayOut } = operation.core;
       let [cycle, start] = [node.earliest, 0];
-      node.cause = node.pusher = undefined;
-      for (const { from, gap } of node.after) {
-        if (from.cycle + gap <= cycle) continue;
-        cycle = from.cycle + gap;
-        node.cause = from;
-      }
+      node.pusher = undefined;
+      for (const { from, gap } of node.after) cycle = Math.max(cycle, from.cycle + gap);
       for (const input of node.inputs) {
         const ready = readyAt(input.operation);
         // An enable is off the path that the data takes.
@@ -196,7 +197,6 @@ export class Placer {
         if (ready < cycle || (ready === cycle && end < start)) continue;
         cycle = ready;
         start = end;
-        node.cause = input.operation;
       }
       const wanted = start > 0 && delayIn > 0 && start + delayIn > budget + TOLERANCE ? cycle + 1 : cycle;
       operation.cycle = this.reservations.reserve(operation, wanted);

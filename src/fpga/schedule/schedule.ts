@@ -11,7 +11,7 @@ import { leastInterval, type Pool, poolsOf } from "./resources.ts";
 export type Seats = Map<Operation, number>;
 
 function recurrence({ from, to, distance, isAssumed = false }: Order, placer: Placer): Limit {
-  return { kind: "recurrence", from, to, distance, isAssumed, path: placer.chain(from, to) };
+  return { kind: "recurrence", from, to, distance, isAssumed, path: placer.chain(to, from) };
 }
 
 export class Scheduler {
