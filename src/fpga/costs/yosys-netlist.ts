@@ -6,7 +6,7 @@ import { blocksOf, decisionsOf, loopsOf, readyAt } from "../regions.ts";
 import { addressBits } from "../storage.ts";
 import { type Bit, type Count, Gates, ONE, ZERO } from "./yosys-gates.ts";
 import { logicOf, type SumForm, sharedTerms, slice, sumForms, type Word } from "./yosys-logic.ts";
-import { divisionOf, productOf } from "./yosys-operators.ts";
+import { divisionOf, productOf, stagesAfter } from "./yosys-operators.ts";
 
 const OPERATIONS_A_SLICE = 32;
 
@@ -103,10 +103,10 @@ class Netlist {
     source: object,
     width: number,
     signed: boolean,
-    make = (): Bit => this.gates.opaque(),
+    make: (at: number) => Bit = () => this.gates.opaque(),
   ): Word {
     if (!this.outputs.has(source))
-      this.outputs.set(source, { bits: Array.from({ length: width }, make), signed });
+      this.outputs.set(source, { bits: Array.from({ length: width }, (_, at) => make(at)), signed });
     return this.outputs.get(source) as Word;
   }
 
@@ -148,7 +148,7 @@ class Netlist {
   }
 
   private resultOf(operation: Operation, operands: readonly Word[]): Bit[] {
-    const { opcode, register, unit, bank, port = 0, width, signed } = operation;
+    const { opcode, register, unit, bank, port = 0, width } = operation;
     if (bank) return slice(this.outputOf(bank.ports[port], bank.storage.width, bank.storage.signed), width);
     if (register) {
       this.gates.owner = register;
@@ -158,13 +158,21 @@ class Netlist {
       );
     }
     if (!unit) return logicOf(this.gates, operation, operands, this.sums.get(operation));
-    const form =
-      opcode === "mul"
-        ? productOf(operation)
-        : opcode.startsWith("f")
-          ? { width, signed }
-          : divisionOf(operation);
-    return slice(this.outputOf(unit, form.width, form.signed), width, "factors" in form ? -form.zeros : 0);
+    if (opcode === "mul") return this.productBits(operation, unit);
+    const form = opcode.startsWith("f") ? operation : divisionOf(operation);
+    return slice(this.outputOf(unit, form.width, form.signed), width);
+  }
+
+  private productBits(operation: Operation, unit: Unit): Bit[] {
+    const product = productOf(operation);
+    const stages = stagesAfter(product, unit.core.latency, this.design.target.device);
+    this.gates.owner = unit;
+    const output = this.outputOf(unit, product.width, product.signed, (at) => {
+      let bit = this.gates.opaque();
+      for (let stage = 0; stage < stages[at]; stage++) bit = this.gates.delayed(bit, ONE);
+      return bit;
+    });
+    return slice(output, operation.width, -product.zeros);
   }
 
   private anyOf(bits: readonly Bit[]): Bit {
@@ -225,7 +233,7 @@ class Netlist {
   }
 }
 
-/** All but what is inside units and memories. */
+/** All but memories, dividers, and the slices and adders of multipliers. */
 export function* countCells(design: Design): Task<Map<Owner, Count>> {
   const netlist = new Netlist(design);
   yield* netlist.build();

@@ -63,34 +63,40 @@ function sum(terms: readonly number[]): number {
   return terms.reduce((total, term) => total + term, 0);
 }
 
-/** With a latency above 1, one of its registers comes before the product, and is left out here. */
-export function multiplierArea(product: Product, latency: number, device: Device): Area {
+/** Whether a DSP48E1's slices make one chain, and so do all the adding. */
+function isChain(tiles: readonly number[]): boolean {
+  return tiles.slice(1).every((columns) => columns === 1);
+}
+
+/** Without its registers. */
+export function multiplierArea(product: Product, device: Device): Area {
   const { factors, width } = product;
   const tiles = tilesOf(product, device);
-  const after = Math.max(1, latency - 1);
-  const [lines, stages] = after >= SHORTEST_SHIFT_REGISTER ? [width, 0] : [0, after];
   const betweenRows = sum(tiles.slice(1).map((_, row) => width - LIMB * (row + 1)));
-  if (device.family !== "xc7") {
-    // Yosys uses a DSP48E2's multiplier alone, and none of its registers or its adder.
-    const withinRows = tiles.flatMap((columns, row) => {
-      const rowWidth = Math.min(
-        width - LIMB * row,
-        factors[1].width + (tiles.length > 1 ? LIMB + 1 : factors[0].width),
-      );
-      return Array.from({ length: columns - 1 }, (_, column) =>
-        Math.min(ROW_ADDER_BITS, rowWidth - LIMB * (column + 1)),
-      );
-    });
-    return area(betweenRows + sum(withinRows) + lines, stages * width, sum(tiles));
-  }
-  // Where the slices make one chain, they do all the adding, and the last keeps the top of the result.
-  const isChain = tiles.slice(1).every((columns) => columns === 1);
-  // A last row of one slice keeps its bits for a stage, which leaves them too few for a shift register.
-  const isTopKept = after === SHORTEST_SHIFT_REGISTER && tiles[tiles.length - 1] === 1;
-  const top = isTopKept ? width - LIMB * (tiles.length - 1) : 0;
-  if (!isChain) return area(betweenRows + lines - top, stages * width + top * (after - 1), sum(tiles));
-  const lowBits = LIMB * (Math.max(tiles.length, tiles[0]) - 1);
-  return area(lines, stages && lowBits + (stages - 1) * width, sum(tiles));
+  if (device.family === "xc7") return area(isChain(tiles) ? 0 : betweenRows, 0, sum(tiles));
+  // Yosys uses a DSP48E2's multiplier alone, and not its adder.
+  const withinRows = tiles.flatMap((columns, row) => {
+    const rowWidth = Math.min(
+      width - LIMB * row,
+      factors[1].width + (tiles.length > 1 ? LIMB + 1 : factors[0].width),
+    );
+    return Array.from({ length: columns - 1 }, (_, column) =>
+      Math.min(ROW_ADDER_BITS, rowWidth - LIMB * (column + 1)),
+    );
+  });
+  return area(betweenRows + sum(withinRows), 0, sum(tiles));
+}
+
+/** For each bit of a product, the flip-flops after it that are not inside a DSP slice. */
+export function stagesAfter(product: Product, latency: number, device: Device): number[] {
+  const tiles = tilesOf(product, device);
+  // With a latency above 1, one register comes before the product.
+  const stages = Math.max(1, latency - 1);
+  // The last DSP48E1 keeps its own bits for a stage, if it does the last addition.
+  const addsLast = isChain(tiles) || (stages >= SHORTEST_SHIFT_REGISTER && tiles[tiles.length - 1] === 1);
+  const firstKept =
+    device.family === "xc7" && addsLast ? LIMB * (Math.max(tiles.length, tiles[0]) - 1) : product.width;
+  return Array.from({ length: product.width }, (_, bit) => stages - Number(bit >= firstKept));
 }
 
 export interface Division {

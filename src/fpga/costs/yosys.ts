@@ -113,7 +113,7 @@ class Cores {
       delayIn: isQuick ? delay + gate : gate,
       delayOut: gate / 2,
       interval: 1,
-      area: multiplierArea(product, latency, this.device),
+      area: multiplierArea(product, this.device),
     };
   }
 
