@@ -16,7 +16,7 @@ export interface Target {
 
 export class TargetError extends Error {}
 
-export const DEFAULT_TOOL = "vitis-hls 2024.2";
+const DEFAULT_TOOL = "vitis-hls 2024.2";
 const DEFAULT_BOARD = "pynq-z2";
 const DEFAULT_FREQ = 100;
 const MAX_FREQ = 1000;

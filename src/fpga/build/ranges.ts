@@ -43,7 +43,7 @@ export function trailingZeros(value: bigint): number {
   return value === 0n ? 0 : bitLength(value & -value) - 1;
 }
 
-export function spanning(ranges: readonly Range[]): Range {
+function spanning(ranges: readonly Range[]): Range {
   return ranges.reduce((x, y) => ({ low: least(x.low, y.low), high: most(x.high, y.high) }));
 }
 
