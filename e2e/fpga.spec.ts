@@ -241,3 +241,22 @@ test("emit writes a kernel, or each host's engines, with companions", () => {
   expect(placemat(product(), "emit", "--to", "hls", "--host", "bob").stdout).toContain("engines of host bob");
   expect(placemat(product(), "emit", "--to", "hls", "--host", "dave").status).toBe(2);
 });
+
+test("Verilog is linked to a kernel's source and to an engine's schedule", async ({ page }) => {
+  await openProgram(page, PORTS);
+  await button(page, "Code").click();
+  await button(page, "Verilog").click();
+  await page.getByRole("option", { name: "module pairs (" }).waitFor();
+  await button(page, "Schedule").click();
+  await page.getByRole("option", { name: /store out/ }).click();
+  await button(page, "Code").click();
+  await expect(page.getByRole("option", { name: /out\[j\] = total/, selected: true })).toBeVisible();
+
+  await openProgram(page, product());
+  await openTab(page, "FPGA");
+  await button(page, "Schedule").click();
+  await page.getByRole("option", { name: /128-bit multiply/ }).click();
+  await button(page, "Code").click();
+  await button(page, "Verilog").click();
+  await expect(page.getByRole("option", { name: /In pipe\d.*mul/, selected: true })).toBeVisible();
+});
