@@ -14,6 +14,7 @@ import type { Engine } from "./engine.ts";
 import { modeKey } from "./kinds.ts";
 import { Pace } from "./pace.ts";
 import { type HostPlan, type Job, STAND_IN_LENGTH } from "./plan.ts";
+import { independentAxes } from "./rows.ts";
 
 const MAX_PARALLELISM = 256;
 
@@ -94,25 +95,31 @@ export function* estimateHost(plan: HostPlan, target: Target, parallelism: numbe
   const cyclesOf = ({ engine, nest }: Job, lanes: number): number => builtOf(engine).pace.cycles(nest, lanes);
 
   const loads = new Map<Engine, number>();
+  /** The most independent points that any of its nests has: more lanes than that would stand idle. */
+  const widths = new Map<Engine, number>();
   const rough = new Set<string>();
   for (const { jobs, count } of plan.work.values()) {
     for (const job of jobs) {
       loads.set(job.engine, (loads.get(job.engine) ?? 0) + count * cyclesOf(job, 1));
+      const independent = independentAxes(job.nest);
+      const width = elementCount(job.nest.extents.filter((_, axis) => independent[axis]));
+      widths.set(job.engine, Math.max(widths.get(job.engine) ?? 1, 2 ** Math.ceil(Math.log2(width))));
       if (builtOf(job.engine).pace.isRough(job.nest)) rough.add(job.engine.about.title);
     }
     yield;
   }
   const heaviest = Math.max(...loads.values());
   const lanesOf = (engine: Engine, most: number): number =>
-    lanesFor((loads.get(engine) as number) / heaviest, most);
+    Math.min(widths.get(engine) as number, lanesFor((loads.get(engine) as number) / heaviest, most));
   const sizeAt = (most: number): { buffers: Buffers; area: Area } => {
     const logic = plan.engines.reduce(
       (sum, each) => plus(sum, builtOf(each).estimate.area, lanesOf(each, most)),
       NO_AREA,
     );
+    const lanes = Math.max(1, ...plan.engines.map((each) => lanesOf(each, most)));
     const buffers = placeBuffers(
       plan.bufferBytes + plan.tableBytes,
-      most,
+      lanes,
       plan.engines.length,
       logic,
       target,

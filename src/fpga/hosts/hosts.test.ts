@@ -136,10 +136,10 @@ describe("a host's estimate", () => {
     expect(four[0].area.dsp).toBe(4 * one[0].area.dsp);
   });
 
-  test("cannot split one long sum over lanes", () => {
+  test("cannot split one long sum, and so builds no lanes for it", () => {
     const plan = planOf((apply, given) => apply(dot, [given([1000]), given([1000])]));
-    const [one, four] = [1, 4].map((lanes) => finish(estimateHost(plan, pynq, lanes)).cycles);
-    expect(four).toBe(one);
+    const [one, four] = [1, 4].map((lanes) => finish(estimateHost(plan, pynq, lanes)));
+    expect([four.cycles, four.area]).toEqual([one.cycles, one.area]);
   });
 
   test.for(["yosys", "vitis-hls"])(

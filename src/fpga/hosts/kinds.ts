@@ -73,13 +73,13 @@ function operatorsOf({ formula, accesses, accumulates, counters = [], parameters
   return found;
 }
 
-function structuredClass(nest: StructuredNest): EngineClass {
+function structuredClass(nest: StructuredNest, op: string): EngineClass {
   const { operators, hasFloats } = operatorsOf(nest);
   const width = widthOf(nest.accesses[nest.accesses.length - 1].type);
   const shared = (kind: EngineKind, title: string): EngineClass => ({ key: title, kind, title });
   // A running float total takes several cycles a point, and would hold back any formula beside it.
   if (hasFloats && nest.accumulates)
-    return { key: modeKey(nest), kind: "float", title: `Float ${nest.name}, ${width}` };
+    return { key: modeKey(nest), kind: "float", title: `Float ${op}, ${width}` };
   if (hasFloats) return shared("float", `Float unit, ${width} results`);
   if (operators.has("div")) return shared("divide", `Divider, ${width}`);
   if (operators.has("mul")) return shared("multiply", `Multiply-accumulate, ${width}`);
@@ -88,10 +88,10 @@ function structuredClass(nest: StructuredNest): EngineClass {
     : shared("elementwise", `Elementwise unit, ${width}`);
 }
 
-function explicitClass(nest: ExplicitNest): EngineClass {
+function explicitClass(nest: ExplicitNest, op: string): EngineClass {
   const { name, accesses } = nest;
   const [word] = name.split(" ");
-  const [kind, title] = Object.hasOwn(SPECIALISTS, word) ? SPECIALISTS[word] : ["other" as const, name];
+  const [kind, title] = Object.hasOwn(SPECIALISTS, word) ? SPECIALISTS[word] : ["other" as const, op];
   const about = { key: modeKey(nest), kind };
   if (["chacha20", "gates", "gather_bits", "spread_bits"].includes(word)) return { ...about, title };
   if (name.endsWith(" planes")) return { ...about, title: `${title}, planes` };
@@ -100,6 +100,7 @@ function explicitClass(nest: ExplicitNest): EngineClass {
   return { ...about, title: `${title}, ${widthOf(type)}${isHalf ? ", low half" : ""}` };
 }
 
-export function classOf(nest: Nest): EngineClass {
-  return "body" in nest ? explicitClass(nest) : structuredClass(nest);
+/** An engine that only one op can use is named after it. */
+export function classOf(nest: Nest, op: string): EngineClass {
+  return "body" in nest ? explicitClass(nest, op) : structuredClass(nest, op);
 }

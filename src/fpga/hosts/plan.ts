@@ -72,27 +72,31 @@ function scratchBytes(nests: readonly Nest[]): number {
 }
 
 /** The fewest engines that run all these nests, by `modeKey`. */
-export function* enginesFor(nests: Iterable<Nest>): Task<Map<string, Engine>> {
+export function* enginesFor(
+  nests: Iterable<Nest>,
+  opOf = (nest: Nest): string => nest.name,
+): Task<Map<string, Engine>> {
   const modes = new Map<string, Nest>();
   for (const nest of nests) if (!modes.has(modeKey(nest))) modes.set(modeKey(nest), nest);
   const classes = new Map<string, { about: EngineClass; nests: Nest[] }>();
   for (const nest of modes.values()) {
-    const about = classOf(nest);
+    const about = classOf(nest, opOf(nest));
     classes.set(about.key, { about, nests: [...(classes.get(about.key)?.nests ?? []), nest] });
   }
 
   const engines = new Map<string, Engine>();
-  const titles: string[] = [];
+  const stems: string[] = [];
   for (const { about, nests } of classes.values()) {
-    const namesakes = titles.filter((title) => title === about.title).length;
-    titles.push(about.title);
-    const title = namesakes === 0 ? about.title : `${about.title} (${namesakes + 1})`;
-    const name = title
-      .toLowerCase()
-      .replace("-bit", "")
-      .replace(/[^a-z0-9]+/g, " ")
-      .trim()
-      .replaceAll(" ", "_");
+    const stem = (
+      about.title
+        .toLowerCase()
+        .replace("-bit", "")
+        .match(/[a-z0-9]+/g) ?? []
+    ).join("_");
+    const ordinal = stems.filter((other) => other === stem).length + 1;
+    stems.push(stem);
+    const [title, name] =
+      ordinal === 1 ? [about.title, stem] : [`${about.title} (${ordinal})`, `${stem}_${ordinal}`];
     const ordered = nests.toSorted((one, other) => Number(accumulates(other)) - Number(accumulates(one)));
     const engine = new Engine({ ...about, title }, ordered, name);
     for (const nest of nests) engines.set(modeKey(nest), engine);
@@ -142,7 +146,10 @@ export function* planHost({ physical, sizes = new Map() }: Priced, host: string)
     freed.delete(node);
   }
 
-  const engines = yield* enginesFor([...tallies.values()].flatMap(({ nests }) => nests));
+  const ops = new Map(
+    [...tallies.values()].flatMap(({ call, nests }) => nests.map((nest) => [nest, call.op.name])),
+  );
+  const engines = yield* enginesFor(ops.keys(), (nest) => ops.get(nest) as string);
   const work = new Map<number, Work>();
   for (const [id, { call, count, origin, nests }] of tallies) {
     const jobs = nests.map((nest) => ({ nest, engine: engines.get(modeKey(nest)) as Engine }));
