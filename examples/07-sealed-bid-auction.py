@@ -4,7 +4,7 @@
 # The highest bidder wins each lot and pays the second price, and no bid is ever seen.
 #
 # All lots go through the same ops at once. More lots cost bytes, but no more
-# rounds; more bidders cost four rounds each time their number doubles.
+# rounds; more bidders cost about eight rounds each time their number doubles.
 
 # %%
 import numpy as np
@@ -13,7 +13,7 @@ import pymoose as pm
 BIDS = {
     "gallery": [120.0, 810.5, 40.0],
     "museum": [135.5, 790.0, 38.5],
-    "dealer": [99.0, 15.0, 52.0],
+    "trader": [99.0, 15.0, 52.0],
     "estate": [135.0, 400.0, 47.5],
 }
 bidders = [pm.host_placement(name) for name in BIDS]

@@ -57,9 +57,11 @@ function indexTensor(x: Expression, items: readonly Value[], placement: MoosePla
   }
   const indices = items.filter((item) => item !== null);
   const ranges = indices.map((item) => (item instanceof PySlice ? rangeOf(item) : WHOLE));
-  let result = indices.some((item) => item instanceof PySlice)
-    ? record(slice, { ranges }, [x], placement)
-    : x;
+  // A bare `:` beside other indices needs no op of its own, once it is known to have an axis.
+  const rank = x.valueType.kind === "tensor" ? (x.valueType.shape?.length ?? 0) : 0;
+  const isCut = ranges.some((range) => range.some((part, i) => part !== WHOLE[i])) || ranges.length > rank;
+  let result =
+    isCut || items.every((item) => item instanceof PySlice) ? record(slice, { ranges }, [x], placement) : x;
   for (let axis = indices.length - 1; axis >= 0; axis--) {
     if (!(indices[axis] instanceof PySlice))
       result = record(indexAxis, { axis, index: asIndex(indices[axis]) }, [result], placement);
