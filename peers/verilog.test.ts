@@ -14,18 +14,17 @@ const RANDOM_KERNELS = 100;
 
 const { records, sources } = await compile(AWKWARD_NAMES);
 
+function filesFor({ module, bench }) {
+  return filesOf(module.name, [...new Set(bench.calls.map((call) => call.module))], bench);
+}
+
 function awkwardFiles() {
   return kernelFiles(records[0], finish(kernelModule(records[0], resolveTarget({}), sources, false)), false);
 }
 
+const designs = await examples();
 const subjects = [
-  ...(await examples()).map(({ title, build }) => ({
-    title,
-    files() {
-      const { module, bench } = build();
-      return filesOf(module.name, [...new Set(bench.calls.map((call) => call.module))], bench);
-    },
-  })),
+  ...designs.map(({ title, build }) => ({ title, files: () => filesFor(build()) })),
   ...(await hostsOf(SECRET_PROGRAM)).map(({ host, files }) => ({
     title: `host ${host}`,
     files: () => files,
@@ -52,6 +51,14 @@ describe("Icarus Verilog", () => {
   test.for(subjects)("gives the simulator's bits, in the estimate's cycles: $title", async ({ files }) => {
     expect(await simulate(files())).toMatch(/^PASS: [1-9]/m);
   });
+
+  test.for(designs.filter(({ build }) => build().cycles))(
+    "takes the cycles of a host's estimate: $title",
+    async ({ build }) => {
+      const built = build();
+      expect(await simulate(filesFor(built))).toContain(` ${built.cycles - built.bench.calls.length} cycles`);
+    },
+  );
 
   test.for([
     ["a wrong bit", "module_2.v", " ^ ", " | ", /clk\[\d\], byte \d.*FAIL/s],

@@ -28,7 +28,6 @@ export interface Count {
   ff: number;
 }
 
-/** Inverters are free, as they fold into a LUT, so a bit and its inverse are one node. */
 export class Gates<Owner> {
   private readonly nodes: Node<Owner>[] = [];
   private readonly known = new Map<string, Bit>();
@@ -48,13 +47,14 @@ export class Gates<Owner> {
     const [low, high] = x < y ? [x, y] : [y, x];
     if (high <= ONE) return { and: x & y, or: x | y, xor: x ^ y }[kind];
     if (low === ZERO) return kind === "and" ? ZERO : high;
-    if (low === ONE) return kind === "or" ? ONE : high;
-    return low === high ? low : this.shared(kind, [low, high]);
+    if (low === ONE) return kind === "xor" ? this.mux(high, ZERO, ONE) : kind === "or" ? ONE : high;
+    if (low === high) return kind === "xor" ? ZERO : low;
+    return this.shared(kind, [low, high]);
   }
 
   mux(condition: Bit, whenSet: Bit, whenClear: Bit): Bit {
     if (condition <= ONE || whenSet === whenClear) return condition === ZERO ? whenClear : whenSet;
-    return whenSet <= ONE && whenClear <= ONE
+    return whenSet === ONE && whenClear === ZERO
       ? condition
       : this.shared("mux", [condition, whenSet, whenClear]);
   }
@@ -113,7 +113,8 @@ export class Gates<Owner> {
       const count = counts.get(owner) ?? { lut: 0, ff: 0 };
       counts.set(owner, count);
       const length = lengths.get(bit) ?? 1;
-      if (kind !== "flop") count.lut += kind === "opaque" ? luts : 1;
+      // A gate with one input is an inverter, which is not counted as a LUT.
+      if (kind !== "flop") count.lut += kind === "opaque" ? luts : Number(supports[bit]?.length !== 1);
       else if (length < SHORTEST_SHIFT_REGISTER) count.ff++;
       else count.lut += Math.ceil(length / SHIFT_REGISTER_LENGTH) / length;
       return supports[bit] ?? inputs;
@@ -137,7 +138,7 @@ export class Gates<Owner> {
       const rest = choices.filter((choice) => choice > ONE && choice !== own);
       if (rest.length !== 1) break;
       pins[0] = rest[0];
-      pins.push(condition, Math.min(...choices, ONE));
+      pins.push(condition, Math.min(...choices, ONE), choices.indexOf(rest[0]));
     }
     return pins;
   }

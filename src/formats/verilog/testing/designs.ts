@@ -2,6 +2,7 @@
 import { Engine } from "#engine/engine.ts";
 import { Dossier } from "#engine/insight/dossier.ts";
 import { modeKey } from "#fpga/hosts/kinds.ts";
+import { Pace } from "#fpga/hosts/pace.ts";
 import { enginesFor, type HostPlan, planHost } from "#fpga/hosts/plan.ts";
 import { nestsOf } from "#fpga/hosts/rows.ts";
 import { trialsOf } from "#fpga/hosts/trials.ts";
@@ -24,7 +25,8 @@ import KERNELS from "./designs.py?raw";
 export interface Example {
   readonly title: string;
   readonly isLeftOut: boolean;
-  build(): { module: VerilogModule; bench: Bench };
+  /** For engines, `cycles` is what a host's estimate counts for the bench's ops: one more than each call takes. */
+  build(): { module: VerilogModule; bench: Bench; cycles?: number };
 }
 
 export async function compile(source: string, files?) {
@@ -101,10 +103,16 @@ export async function examples(): Promise<Example[]> {
     build() {
       const plan = planFor(calls);
       const modules = finish(hostModules(plan, resolveTarget({ board })));
+      const trials = finish(trialsOf(plan, new Runtime()));
+      const jobs = trials.flatMap(({ work }) => work.jobs);
       const main = plan.engines.find(({ about }) => about.kind !== "elementwise") ?? plan.engines[0];
       return {
         module: modules.get(main),
-        bench: hostBench(modules, finish(trialsOf(plan, new Runtime()))),
+        cycles: jobs.reduce(
+          (sum, { engine, nest }) => sum + new Pace(engine, modules.get(engine).design).cycles(nest, 1),
+          0,
+        ),
+        bench: hostBench(modules, trials),
       };
     },
   }));
