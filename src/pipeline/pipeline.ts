@@ -155,7 +155,11 @@ export class Pipeline {
     evaluation.cost = yield* totalCost({ ...compiled, sizes: clear?.sizes }, traced.hosts);
     evaluation.exported = function* () {
       const exported = yield* asExported(yield* lowerForExport(traced.graph, runtime));
-      return { physical: exported, rounds: yield* scheduleRounds(exported), sizes: evaluation.outcome?.sizes };
+      return {
+        physical: exported,
+        rounds: yield* scheduleRounds(exported),
+        sizes: evaluation.outcome?.sizes,
+      };
     };
     const leak = privacy.findings.find(({ severity }) => severity === "error");
     if (leak) throw new GraphError(leak);

@@ -76,7 +76,8 @@ function needsExponents(finite: readonly number[], dtype: DataType, suppress: bo
   const smallest = sizes.reduce((a, b) => Math.min(a, b), Infinity);
   if (largest >= 10 ** Math.min(8, DECIMAL_DIGITS[dtype.native.itemsize])) return true;
   return (
-    !suppress && (smallest < Number(dtype.native.convert(1e-4)) || Number(dtype.native.convert(largest / smallest)) > 1000)
+    !suppress &&
+    (smallest < Number(dtype.native.convert(1e-4)) || Number(dtype.native.convert(largest / smallest)) > 1000)
   );
 }
 
