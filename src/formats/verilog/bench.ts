@@ -15,7 +15,7 @@ export interface Placement {
   readonly descends?: boolean;
 }
 
-export interface BenchCall {
+interface BenchCall {
   readonly module: VerilogModule;
   /** What is missing is as in the call before. */
   readonly scalars: ReadonlyMap<Variable, bigint>;
@@ -25,7 +25,7 @@ export interface BenchCall {
 }
 
 /** What some elements must be after the last call. */
-export interface Expectation {
+interface Expectation {
   readonly name: string;
   readonly start: number;
   readonly elementBytes: number;

@@ -13,7 +13,7 @@ import { isResultSigned, resultShift, type Use } from "./units.ts";
 const OPERATIONS_A_SLICE = 256;
 
 /** What operations read, all declared before any block. */
-export interface Resources {
+interface Resources {
   readonly inputs: ReadonlyMap<Operation, Signal>;
   readonly registers: ReadonlyMap<Register, Signal>;
   readonly ports: ReadonlyMap<Bank, readonly MemoryPort[]>;
