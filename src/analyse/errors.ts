@@ -1,5 +1,6 @@
 // How far the secret computation strays from the clear one.
-import type { Finding, Graph, Holding, NodeId } from "#ir/graph.ts";
+import type { Finding, Graph, NodeId } from "#ir/graph.ts";
+import type { Holding } from "#ir/holdings.ts";
 import { random } from "#ir/ops/random.ts";
 import type { Task } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";

@@ -78,5 +78,5 @@ export function valueBits(dtype: DType): number {
 
 /** The bytes that one element takes in memory, for every dtype but `planes`. */
 export function elementBytes(dtype: DType): number {
-  return 2 ** Math.max(0, Math.ceil(Math.log2(valueBits(dtype))) - 3);
+  return 1 << Math.max(0, 29 - Math.clz32(valueBits(dtype) - 1));
 }

@@ -1,4 +1,5 @@
 import { type Diagnostic, LimitError } from "./diagnostic.ts";
+import { Holdings } from "./holdings.ts";
 import { type Attributes, formatAttributes, inferType, type Op } from "./op.ts";
 import type { Placement } from "./placement.ts";
 import { Step } from "./step.ts";
@@ -28,26 +29,6 @@ export interface Site {
   readonly step?: Step;
   /** Numbers the keys, draws and messages of a graph, in the order in which they were made. */
   readonly serial?: number;
-}
-
-/** The physical nodes that hold one logical value. */
-export interface Holding {
-  /** The value is the first part less the others, modulo 2^width. A clear value has one part, and no width. */
-  readonly width?: number;
-  readonly parts: readonly HeldPart[];
-}
-
-/** The key among a graph's holdings of the secret shares that were made of a host's clear value. */
-export function sharingOf(origin: NodeId): NodeId {
-  return ~origin;
-}
-
-export interface HeldPart {
-  readonly name: string;
-  /** One for each host that has the part. None, if nothing needed it and it was pruned. */
-  readonly nodes: readonly NodeId[];
-  /** Zero by construction, so that no host needs to hold it. */
-  readonly isZero: boolean;
 }
 
 /** A diagnostic that points at nodes of the traced graph. */
@@ -107,8 +88,8 @@ function withRoom(column: Int32Array, length: number): Int32Array {
 /** A logical or a physical graph. Nodes are only ever appended; a pass builds a new graph. */
 export class Graph {
   size = 0;
-  /** By origin. Lowering fills it in, and later passes keep it up to date. */
-  readonly holdings = new Map<NodeId, Holding>();
+  /** Lowering fills it in, and later passes keep it up to date. */
+  holdings = new Holdings();
   private rows: Int32Array = new Int32Array(64 * ROW);
   private edges: Int32Array = new Int32Array(128);
 

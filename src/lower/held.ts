@@ -1,4 +1,5 @@
-import type { Graph, Holding, NodeId } from "#ir/graph.ts";
+import type { Graph, NodeId } from "#ir/graph.ts";
+import type { Holding } from "#ir/holdings.ts";
 import type { Plan } from "./plan.ts";
 import type { Program } from "./symbolic/program.ts";
 import type { Value } from "./symbolic/value.ts";

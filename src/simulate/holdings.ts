@@ -1,5 +1,5 @@
 import { type DType, ring64, ring128, valueBits } from "#ir/dtype.ts";
-import type { Holding } from "#ir/graph.ts";
+import type { Holding } from "#ir/holdings.ts";
 import { cast, decode } from "#ir/ops/conversions.ts";
 import { reconstruct } from "#ir/ops/words.ts";
 import type { Task } from "#ir/task.ts";

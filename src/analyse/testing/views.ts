@@ -51,7 +51,7 @@ export function viewOf(
   }
 
   const masked = new Set(
-    [...graph.holdings.values()].flatMap(({ width, parts }) => (width && !enumerates ? parts[0].nodes : [])),
+    [...graph.holdings].flatMap(([, { width, parts }]) => (width && !enumerates ? parts[0].nodes : [])),
   );
   const columns: Column[] = [];
   const simulation = finish(Simulation.start(runtime, graph, { inputs, seed }));

@@ -1,6 +1,7 @@
 // What each host has at a moment of a run: its memory, its storage, and the messages on their way to it.
 import { messageTraffic } from "#analyse/cost.ts";
-import { isPausePoint, type NodeId, sharingOf } from "#ir/graph.ts";
+import { isPausePoint, type NodeId } from "#ir/graph.ts";
+import { sharingOf } from "#ir/holdings.ts";
 
 import { save } from "#ir/ops/storage.ts";
 import type { Task } from "#ir/task.ts";

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
-import type { Holding, NodeId } from "#ir/graph.ts";
+import type { NodeId } from "#ir/graph.ts";
+import type { Holding } from "#ir/holdings.ts";
 import { send } from "#ir/ops/messages.ts";
 import type { Task } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";

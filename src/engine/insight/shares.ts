@@ -1,6 +1,7 @@
 // An op's operands and result, each as its parts beside the value that they make.
 import { fractionalBits } from "#ir/dtype.ts";
-import { type Holding, isPausePoint, type NodeId, sharingOf } from "#ir/graph.ts";
+import { isPausePoint, type NodeId } from "#ir/graph.ts";
+import { type Holding, sharingOf } from "#ir/holdings.ts";
 import { has } from "#ir/op.ts";
 import { receive, send } from "#ir/ops/messages.ts";
 import { reconstruct } from "#ir/ops/words.ts";

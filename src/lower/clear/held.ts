@@ -1,5 +1,5 @@
 import { valueBits } from "#ir/dtype.ts";
-import type { Holding } from "#ir/graph.ts";
+import type { Holding } from "#ir/holdings.ts";
 import type { Held } from "../held.ts";
 import { Value } from "../symbolic/value.ts";
 

@@ -37,8 +37,9 @@ function demandOn(graph: Graph, node: NodeId, position: number, bits: number): n
 function* findDemands(graph: Graph): Task<Uint8Array> {
   const demands = new Uint8Array(graph.size);
   // The views read whole secrets from their parts.
-  for (const { width = WORD_BITS, parts } of graph.holdings.values()) {
-    for (const node of parts.flatMap(({ nodes }) => nodes)) demands[node] = Math.max(demands[node], width);
+  for (const [origin, { width = WORD_BITS, parts }] of graph.holdings) {
+    if (isPausePoint(origin)) yield;
+    for (const { nodes } of parts) for (const node of nodes) demands[node] = Math.max(demands[node], width);
   }
   for (let node = graph.size - 1; node >= 0; node--) {
     if (isPausePoint(node)) yield;

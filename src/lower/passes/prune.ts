@@ -1,7 +1,8 @@
 import { type Graph, isPausePoint } from "#ir/graph.ts";
+import { DROPPED } from "#ir/holdings.ts";
 import { has } from "#ir/op.ts";
 import type { Task } from "#ir/task.ts";
-import { DROPPED, rewrite } from "./rewrite.ts";
+import { rewrite } from "./rewrite.ts";
 
 /** Drops every node that no output or save depends on. */
 export function* prune(graph: Graph): Task<Graph> {

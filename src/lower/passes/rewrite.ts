@@ -1,8 +1,6 @@
 import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import type { Task } from "#ir/task.ts";
 
-export const DROPPED = -1;
-
 /** Gives the node of `into` that stands for `node`, or `DROPPED`. `operands` are nodes of `into` already. */
 export type Rewriter = (node: NodeId, operands: NodeId[], into: Graph) => NodeId;
 
@@ -17,14 +15,6 @@ export function* rewrite(graph: Graph, rewriter: Rewriter, order?: Int32Array): 
     for (let index = 0; index < operands.length; index++) operands[index] = images[operands[index]];
     images[node] = rewriter(node, operands, into);
   }
-  for (const [origin, { width, parts }] of graph.holdings) {
-    if (isPausePoint(origin)) yield;
-    const moved = parts.map(({ name, nodes, isZero }) => ({
-      name,
-      nodes: nodes.map((node) => images[node]).filter((node) => node !== DROPPED),
-      isZero,
-    }));
-    into.holdings.set(origin, { width, parts: moved });
-  }
+  into.holdings = graph.holdings.moved(images);
   return into;
 }

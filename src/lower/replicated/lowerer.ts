@@ -1,4 +1,5 @@
-import { type Holding, type NodeId, sharingOf } from "#ir/graph.ts";
+import type { NodeId } from "#ir/graph.ts";
+import { type Holding, sharingOf } from "#ir/holdings.ts";
 import type { Placement } from "#ir/placement.ts";
 import type { Task } from "#ir/task.ts";
 import { bitsFor } from "../bounds.ts";

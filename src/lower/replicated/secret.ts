@@ -1,5 +1,5 @@
 import { type DType, valueBits } from "#ir/dtype.ts";
-import type { HeldPart, Holding } from "#ir/graph.ts";
+import type { HeldPart, Holding } from "#ir/holdings.ts";
 import { cast } from "#ir/ops/conversions.ts";
 import { type Bound, bitsFor } from "../bounds.ts";
 import type { Held } from "../held.ts";
