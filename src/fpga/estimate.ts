@@ -35,8 +35,14 @@ function guessesOf({ body, target, units }: Design, tree: Part): string[] {
       ? `The trips of ${label} depend on data, and are counted as one. LOOP_TRIPCOUNT can give them.`
       : [];
   });
+  const assumed = loopsOf(body)
+    .filter(({ pipeline }) => pipeline?.limit?.kind === "recurrence" && pipeline.limit.isAssumed)
+    .map(
+      ({ sources }) =>
+        `No report backs the II of \`${labelOf(sources[0])}\`, whose accesses may or may not meet.`,
+    );
   const unmeasured = parts.map((label) => `No measurement backs the figures for ${label} here.`);
-  return [...new Set([...loops, ...unmeasured, ...target.costs.caveats])];
+  return [...new Set([...loops, ...assumed, ...unmeasured, ...target.costs.caveats])];
 }
 
 function overflows(used: Area, { device: { capacity, part } }: Target, at?: Span): Diagnostic[] {

@@ -24,6 +24,11 @@ function hintsOf({ hints: { pipeline, unroll } }: SourceLoop): Directive[] {
   return hints;
 }
 
+function unmodelledOption(pragma: Directive): string | undefined {
+  if (pragma.kind === "pipeline" && pragma.rewind) return "rewind";
+  return pragma.kind === "interface" && pragma.latency !== undefined ? "latency" : undefined;
+}
+
 /** Why a pragma that nothing asked about has no effect. */
 function whyUnused(pragma: Pragma, tool: string): string {
   switch (pragma.kind) {
@@ -80,8 +85,13 @@ export class Directives {
       const reason =
         this.refused.get(pragma) ?? (this.used.has(pragma) ? undefined : whyUnused(pragma, tool));
       const name = (pragma.kind === "other" ? pragma.name : pragma.kind).toUpperCase();
-      const message = `The estimate ignores this ${name}, as ${reason}.`;
-      return reason ? [{ severity: "warning", code: "pragma-ignored", message, at: pragma.at }] : [];
+      const option = unmodelledOption(pragma);
+      const message = reason
+        ? `The estimate ignores this ${name}, as ${reason}.`
+        : `The estimate ignores the ${option} option of this ${name}, as it has no model of it.`;
+      return reason || option
+        ? [{ severity: "warning", code: "pragma-ignored", message, at: pragma.at }]
+        : [];
     });
   }
 

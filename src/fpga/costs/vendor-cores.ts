@@ -159,6 +159,7 @@ export class VendorCores {
         delayIn: multiplier / 8,
         delayOut: 0,
         area: area(0, 0, 1),
+        isGuess: true,
       };
     if (detail !== "fused" && plain <= LUT_PRODUCT_BITS)
       return this.logic(
