@@ -5,8 +5,7 @@ import { STANDARD_MODULES } from "./modules/registry.ts";
 import { runPython } from "./testing/run.ts";
 import upstream from "./upstream-names.json";
 
-const PATH = new URL("../../docs/python.md", import.meta.url).pathname;
-const manual = readFileSync(PATH, "utf8");
+const manual = readFileSync(new URL("../../docs/python.md", import.meta.url), "utf8");
 const TYPES = "int float complex str bytes bytearray list tuple dict set frozenset range slice".split(" ");
 
 /** Says which of CPython's names something has, by the shorter of the two lists. */
@@ -23,15 +22,13 @@ async function row(name: string, setUp: string) {
   return `| \`${name}\` | ${absent.length <= present.length ? `All but ${listed(absent)}` : `Only ${listed(present)}`} |`;
 }
 
-// After changing what is supported, rewrite the table with `npx vitest run src/python/support --update`.
 test("the manual's table lists exactly what is supported", async () => {
   const modules = Object.keys(STANDARD_MODULES).filter((name) => !/^(_|absl|pytest)/.test(name));
-  const rows = ["| Module or type | Supported |", "|---|---|"];
+  const rows = [];
   for (const name of ["builtins", ...modules.sort()]) rows.push(await row(name, `import ${name} as subject`));
   for (const name of TYPES) rows.push(await row(name, `subject = ${name}`));
-  await expect(
-    manual.replace(/^\| Module or type \|.*\n(\|.*\n)*/m, () => `${rows.join("\n")}\n`),
-  ).toMatchFileSnapshot(PATH);
+  const table = /^\| Module or type .*\n.*\n((?:\|.*\n)*)/m.exec(manual)[1];
+  expect(table.trimEnd().replace(/ +\|/g, " |").split("\n")).toEqual(rows);
 });
 
 test.each(Object.entries(limits).filter(([, limit]) => typeof limit === "number"))(

@@ -9,7 +9,7 @@ import { names as upstream } from "./upstream-names.json";
 
 describe("the support table", () => {
   const listed = new Map<string, string[]>();
-  for (const [, owner, names] of manual.matchAll(/^\| `(numpy[\w.]*)` +\|[^|]*\| ([\w ]+?) +\|$/gm)) {
+  for (const [, owner, names] of manual.matchAll(/^\| `(numpy[\w.]*)` +\|[^|]*\| (\w[\w ]*?) +\|$/gm)) {
     listed.set(owner, [...(listed.get(owner) ?? []), ...names.split(" ")]);
   }
 
