@@ -35,7 +35,7 @@ def matmul(x, y, out):
 
 
 @pylog
-def blur_and_count(image, counts):
+def blur_and_equalise(image, counts):
     pixels = np.empty((64, 64), np.uint8)
     blurred = np.empty((62, 62), np.uint8)
     bins = np.zeros(256, np.int32)
@@ -52,10 +52,15 @@ def blur_and_count(image, counts):
     for i in range(62):
         for j in range(62):
             bins[blurred[i, j]] += 1
+    for i in range(1, 256):
+        bins[i] += bins[i - 1]
+    for i in range(62):
+        for j in range(62):
+            image[i + 1, j + 1] = bins[blurred[i, j]] >> 4
     for i in range(256):
         counts[i] = bins[i]
 
 
 fir(np.zeros(1024, np.int32), np.zeros(1024, np.int32))
 matmul(*(np.zeros((N, N), np.float32) for _ in range(3)))
-blur_and_count(np.zeros((64, 64), np.uint8), np.zeros(256, np.int32))
+blur_and_equalise(np.zeros((64, 64), np.uint8), np.zeros(256, np.int32))

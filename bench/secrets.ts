@@ -46,12 +46,17 @@ const PROGRAMS: Record<string, string> = {
   "a chain of 100,000 additions": program("z = x\nfor _ in range(100_000):\n    z = z + y", "1"),
 };
 
-function timeOnce(file: string): { whole: number; lower: number; run: number } {
-  const start = performance.now();
-  const report = execFileSync(process.execPath, ["dist/cli/placemat.js", "report", "--json", file], {
+function placemat(...args: string[]): string {
+  return execFileSync(process.execPath, ["dist/cli/placemat.js", ...args], {
+    encoding: "utf8",
     maxBuffer: 2 ** 28,
   });
-  return { whole: performance.now() - start, ...JSON.parse(report.toString()).computations[0].ms };
+}
+
+function timeRun(file: string): number {
+  const start = performance.now();
+  placemat("run", file);
+  return performance.now() - start;
 }
 
 /** `files` are put beside each program. */
@@ -62,10 +67,10 @@ export function programRows(programs: Record<string, string>, files: Record<stri
     return Object.entries(programs).map(([name, source]) => {
       const file = join(folder, "program.py");
       writeFileSync(file, source);
-      const [best] = Array.from({ length: REPEATS }, () => timeOnce(file)).sort((a, b) => a.whole - b.whole);
+      const { lower, run } = JSON.parse(placemat("report", "--json", file)).computations[0].ms;
       return {
-        name: `${name} (compile ${Math.round(best.lower)} ms, run ${Math.round(best.run)} ms)`,
-        ms: best.whole,
+        name: `${name} (compile ${Math.round(lower)} ms, run ${Math.round(run)} ms)`,
+        ms: Math.min(...Array.from({ length: REPEATS }, () => timeRun(file))),
       };
     });
   } finally {
