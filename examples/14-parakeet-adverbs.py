@@ -79,3 +79,7 @@ for k in range(len(centres)):
     plt.scatter(points[nearest == k, 0], points[nearest == k, 1])
 plt.scatter(centres[:, 0], centres[:, 1], color="black")
 plt.show()
+
+# %% [markdown]
+# `k_means` makes arrays whose sizes depend on the data, so it cannot be
+# hardware. Choose another kernel at the top right to see an FPGA estimate.

@@ -4,17 +4,16 @@ import type { KernelRecord } from "#ir/loops/compiled.ts";
 import { type Task, wait } from "#ir/task.ts";
 import { attachKernelSession, KERNEL_LOADERS } from "#libraries/kernels/session.ts";
 import { MATPLOTLIB_LOADERS, sendFigures } from "#libraries/matplotlib/state.ts";
-import { numpyLoaders } from "#libraries/numpy/loaders.ts";
-import { OPDSL_LOADERS } from "#libraries/opdsl/loaders.ts";
-import { PYMOOSE_LOADERS } from "#libraries/pymoose/loaders.ts";
 import { attachSession } from "#libraries/pymoose/session.ts";
 import type { Evaluation } from "#pipeline/evaluation.ts";
 import { Pipeline } from "#pipeline/pipeline.ts";
 import { type Completion, Interpreter, type InterpreterOptions } from "#python/interpreter.ts";
+import type { ModuleLoaders } from "#python/native.ts";
 import { Runtime } from "#runtime/runtime.ts";
 import { Computations } from "./computations.ts";
 import { type Display, displayEnd } from "./display.ts";
 import { Kernels } from "./kernels.ts";
+import { libraryLoaders } from "./libraries.ts";
 import type { EvaluationId, RunEvent, RunResult } from "./results.ts";
 
 export interface Program extends Pick<InterpreterOptions, "files" | "argv" | "directory" | "scriptPath"> {
@@ -38,6 +37,7 @@ function* runMoose(python: Interpreter, id: string, text: string, program: Progr
 /** A document in, results out. It lives as long as its worker, and remembers what one run can spare the next. */
 export class Engine {
   private readonly pipeline: Pipeline;
+  private readonly libraries: ModuleLoaders;
   private latest?: {
     readonly python: Interpreter;
     readonly computations: Computations;
@@ -48,6 +48,7 @@ export class Engine {
   /** An engine that runs only once need not remember its simulations. */
   constructor({ runsOnce = false } = {}) {
     this.pipeline = new Pipeline(new Runtime(), !runsOnce);
+    this.libraries = libraryLoaders(this.pipeline.runtime);
   }
 
   *run(program: Program, listen: (event: RunEvent) => void): Task<RunResult> {
@@ -70,13 +71,7 @@ export class Engine {
     const python = new Interpreter({
       ...program,
       argv: [program.scriptPath ?? "main.py", ...(program.argv ?? [])],
-      modules: {
-        ...numpyLoaders(this.pipeline.runtime),
-        ...PYMOOSE_LOADERS,
-        ...MATPLOTLIB_LOADERS,
-        ...KERNEL_LOADERS,
-        ...OPDSL_LOADERS,
-      },
+      modules: this.libraries,
       stdout: printer("stdout"),
       stderr: printer("stderr"),
       warn: diagnose,

@@ -1,14 +1,12 @@
 // The editor's help for library names, read from the tables that define the libraries.
 import { KERNEL_LOADERS } from "#libraries/kernels/session.ts";
 import { MATPLOTLIB_LOADERS } from "#libraries/matplotlib/state.ts";
-import { numpyLoaders } from "#libraries/numpy/loaders.ts";
-import { OPDSL_LOADERS } from "#libraries/opdsl/loaders.ts";
-import { PYMOOSE_LOADERS } from "#libraries/pymoose/loaders.ts";
 import { NativeFunction } from "#python/functions.ts";
 import { STANDARD_MODULES } from "#python/modules/registry.ts";
 import { defineFunctions, type ModuleLoaders } from "#python/native.ts";
 import { PyType, type Value } from "#python/values.ts";
 import { Runtime } from "#runtime/runtime.ts";
+import { libraryLoaders } from "../libraries.ts";
 
 export interface HelpEntry {
   readonly name: string;
@@ -18,14 +16,7 @@ export interface HelpEntry {
   readonly doc?: string;
 }
 
-const LIBRARIES: ModuleLoaders = {
-  ...STANDARD_MODULES,
-  ...numpyLoaders(new Runtime()),
-  ...PYMOOSE_LOADERS,
-  ...MATPLOTLIB_LOADERS,
-  ...KERNEL_LOADERS,
-  ...OPDSL_LOADERS,
-};
+const LIBRARIES: ModuleLoaders = { ...STANDARD_MODULES, ...libraryLoaders(new Runtime()) };
 
 /** In a native signature, `=?` is a default that cannot be written. */
 function parametersOf({ parameters }: NativeFunction): string[] | undefined {
