@@ -1,3 +1,5 @@
+import { KERNEL_LOADERS } from "#libraries/kernels/session.ts";
+import { MATPLOTLIB_LOADERS } from "#libraries/matplotlib/state.ts";
 import { numpyLoaders } from "#libraries/numpy/loaders.ts";
 import { OPDSL_LOADERS } from "#libraries/opdsl/loaders.ts";
 import { PYMOOSE_LOADERS } from "#libraries/pymoose/loaders.ts";

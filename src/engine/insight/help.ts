@@ -1,6 +1,4 @@
 // The editor's help for library names, read from the tables that define the libraries.
-import { KERNEL_LOADERS } from "#libraries/kernels/session.ts";
-import { MATPLOTLIB_LOADERS } from "#libraries/matplotlib/state.ts";
 import { NativeFunction } from "#python/functions.ts";
 import { STANDARD_MODULES } from "#python/modules/registry.ts";
 import { defineFunctions, type ModuleLoaders } from "#python/native.ts";
