@@ -64,8 +64,7 @@ describe.skipIf(reason)(reason ?? "against Yosys", () => {
       const { median, worst } = summarise(chosen(), resource);
       print(group, chosen().length, resource, percent(median), percent(worst));
       expect(median).toBeLessThanOrEqual(bound);
-      // docs/verilog.md names the engine that is further out.
-      if (group !== "of one host") expect(worst).toBeLessThanOrEqual(2 * bound);
+      expect(worst).toBeLessThanOrEqual(2 * bound);
     });
   });
 });

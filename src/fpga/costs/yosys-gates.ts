@@ -28,6 +28,11 @@ export interface Count {
   ff: number;
 }
 
+/** Whether a flip-flop with these pins, from `pinsFor`, is cleared while its first condition is low. */
+function isClearedByLow([, , , constant, dataChoice]: readonly Bit[]): boolean {
+  return constant === ZERO && dataChoice === 0;
+}
+
 export class Gates<Owner> {
   private readonly nodes: Node<Owner>[] = [];
   private readonly known = new Map<string, Bit>();
@@ -117,6 +122,8 @@ export class Gates<Owner> {
       if (kind !== "flop") count.lut += kind === "opaque" ? luts : Number(supports[bit]?.length !== 1);
       else if (length < SHORTEST_SHIFT_REGISTER) count.ff++;
       else count.lut += Math.ceil(length / SHIFT_REGISTER_LENGTH) / length;
+      // Each flip-flop gets its own inverter for such a reset, and each inverter becomes a copy of the gate's LUT.
+      if (kind === "flop" && isClearedByLow(inputs) && supports[inputs[2]]) count.lut++;
       return supports[bit] ?? inputs;
     });
     for (const count of counts.values()) count.lut = Math.round(count.lut);
