@@ -48,37 +48,32 @@ export async function compiledKernelRows(): Promise<Row[]> {
     if (!(Math.abs(ours[index].checksum / checksum - 1) < 1e-9))
       throw new Error(`${name} disagrees with Numba.`);
   }
-  const measures = [
-    {
-      what: "run",
-      own: ours.map(({ later }) => later),
-      peer: theirs?.map(({ later }) => later),
-      goal: "0.67x, and none under 0.4x",
-    },
-    {
-      what: "first call",
-      own: ours.map(({ first }) => first),
-      peer: theirs?.map(({ first }) => first),
-      goal: undefined,
-    },
-    {
-      what: "compile",
-      own: ours.map(({ compile }) => compile),
-      peer: theirs?.map(({ first, later }) => first - later),
-      goal: "20x",
-    },
+  const row = (name: string, ms: number, numbaMs: number | undefined, speedUp?: number): Row => ({
+    name,
+    ms,
+    ...(numbaMs ? { baseline: { name: "Numba", ms: numbaMs } } : { note: "Numba is absent" }),
+    ...(speedUp && { goal: { speedUp } }),
+  });
+  const mean = (what: string, own: number[], peer: number[] | undefined, speedUp?: number): Row =>
+    row(`**${what}, geometric mean**`, geometricMean(own), peer && geometricMean(peer), speedUp);
+  return [
+    ...ours.map(({ name, later }, index) => row(`Run \`${name}\``, later, theirs?.[index].later, 1 / 2.5)),
+    mean(
+      "Run",
+      ours.map(({ later }) => later),
+      theirs?.map(({ later }) => later),
+      1 / 1.5,
+    ),
+    mean(
+      "First call",
+      ours.map(({ first }) => first),
+      theirs?.map(({ first }) => first),
+    ),
+    mean(
+      "Compile",
+      ours.map(({ compile }) => compile),
+      theirs?.map(({ first, later }) => first - later),
+      20,
+    ),
   ];
-  return measures.flatMap(({ what, own, peer, goal }): Row[] => [
-    ...own.map((ms, index) => ({
-      name: `${ours[index].name}: ${what}`,
-      ms,
-      baseline: peer && { name: "Numba", ms: peer[index] },
-    })),
-    {
-      name: `**${what}, geometric mean**`,
-      ms: geometricMean(own),
-      baseline: peer && { name: "Numba", ms: geometricMean(peer) },
-      target: peer ? goal : "Set PYTHON to a Python that has Numba.",
-    },
-  ]);
 }

@@ -8,8 +8,6 @@ import { drive, finish } from "#ir/task.ts";
 import source from "./fpga.py?raw";
 import type { Row } from "./row.ts";
 
-const NO_PEER = "the vendor's tool is not free to run";
-
 function leastMs(rounds: number, work: () => void): number {
   const times = Array.from({ length: rounds }, () => {
     const start = performance.now();
@@ -33,8 +31,8 @@ export async function fpgaRows(): Promise<Row[]> {
       points = finish(explore(subject, target, engine.sources)).length;
     });
     return [
-      { name: `Estimate ${name}`, ms: estimateMs, target: `20 ms; ${NO_PEER}` },
-      { name: `Sweep ${name}, ${points} points`, ms: sweepMs, target: "2 s for 200 points" },
+      { name: `Estimate ${name}`, ms: estimateMs, goal: { ms: 20 } },
+      { name: `Sweep ${name}, ${points} points`, ms: sweepMs, goal: { ms: 2000 } },
     ];
   });
 }

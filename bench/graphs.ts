@@ -9,8 +9,8 @@ import { readPy } from "#formats/notebook-py.ts";
 import type { Row } from "./row.ts";
 
 const SIZES = [
-  { iterations: 1100, target: "1 s" },
-  { iterations: 11_000, target: "5 s" },
+  { iterations: 1100, goal: { ms: 1000 } },
+  { iterations: 11_000, goal: { ms: 5000 } },
 ];
 const PATIENCE_MS = 180_000;
 const GRAPH = ".graph-viewport svg";
@@ -120,20 +120,20 @@ async function timeDrawing(page: Page, url: string, notebook: Notebook): Promise
 }
 
 async function stallRow(page: Page, subject: string): Promise<Row> {
-  const name = `graphs: longest stall in pan, zoom and tabs, ${subject}`;
-  return { name, ms: await timeStalls(page), target: "100 ms" };
+  const name = `Longest stall in pan, zoom and tabs, ${subject}`;
+  return { name, ms: await timeStalls(page), goal: { ms: 100 } };
 }
 
 /** `$MOOSE_GRAPH` names a `.moose` file to measure too, such as Moose's own rep_computation.moose. */
 export async function graphRows(page: Page, url: string): Promise<Row[]> {
   const rows: Row[] = [];
-  for (const { iterations, target } of SIZES) {
+  for (const { iterations, goal } of SIZES) {
     const ms = await timeDrawing(page, url, readPy(program(iterations)));
     const rest = await page.getByRole("treeitem", { name: /^iterations/ }).getAttribute("aria-label");
     const subject = `a loop of ${rest?.match(/[\d,]+(?= ops)/)} host ops`;
     rows.push(
-      { name: `graphs: lowered to drawn, ${subject}`, ms, target },
-      { name: `graphs: slowest unfolding, ${subject}`, ms: await timeUnfolding(page), target: "100 ms" },
+      { name: `Lowered to drawn, ${subject}`, ms, goal },
+      { name: `Slowest unfolding, ${subject}`, ms: await timeUnfolding(page), goal: { ms: 100 } },
       await stallRow(page, subject),
     );
   }
@@ -142,7 +142,7 @@ export async function graphRows(page: Page, url: string): Promise<Row[]> {
   if (path) {
     const name = basename(path);
     const ms = await timeDrawing(page, url, readMoose([{ name, bytes: readFileSync(path) }]));
-    rows.push({ name: `graphs: imported to drawn, ${name}`, ms, target: "1 s" }, await stallRow(page, name));
+    rows.push({ name: `Imported to drawn, ${name}`, ms, goal: { ms: 1000 } }, await stallRow(page, name));
   }
   return rows;
 }

@@ -19,7 +19,7 @@ import { elementAt, floatTensor, ringTensor, type Tensor } from "#ir/tensor.ts";
 import { keyType, type Type, tensorType } from "#ir/type.ts";
 import { storageBytes } from "#runtime/arena.ts";
 import { Runtime } from "#runtime/runtime.ts";
-import type { Row } from "./row.ts";
+import type { Goal, Row } from "./row.ts";
 
 /** Does the work once, and gives the time that it took and a way to read its result. */
 type Contender = () => { ms: number; result: () => Uint8Array };
@@ -70,28 +70,28 @@ function kernel<A extends Attributes>(
 }
 
 /** The best of several interleaved runs of each, since other work on the machine comes and goes. */
-function race(name: string, target: string | undefined, ours: Contender, rival?: [string, Contender]): Row {
+function race(name: string, goal: Goal | undefined, ours: Contender, rival?: [string, Contender]): Row {
   const contenders = rival ? [ours, rival[1]] : [ours];
   const rounds = Array.from({ length: ROUNDS }, () => contenders.map((contender) => contender()));
   const [ms, rivalMs] = contenders.map((_, position) =>
     Math.min(...rounds.map((round) => round[position].ms)),
   );
-  if (!rival) return { name, ms, target };
+  if (!rival) return { name, ms, goal };
   const [result, expected] = rounds[ROUNDS - 1].map((run) => run.result());
   if (Buffer.compare(result, expected) !== 0)
     throw new Error(`${name}: the result differs from that of ${rival[0]}.`);
-  return { name, ms, baseline: { name: rival[0], ms: rivalMs }, target };
+  return { name, ms, baseline: { name: rival[0], ms: rivalMs }, goal };
 }
 
 function againstDefinition<A extends Attributes>(
   name: string,
-  target: string | undefined,
+  goal: Goal | undefined,
   op: Op<A>,
   attributes: A,
   operands: readonly Operand[],
 ): Row {
   // Tuned variants are looked up by an op's identity, so a copy of it has none.
-  return race(name, target, kernel(op, attributes, operands), [
+  return race(name, goal, kernel(op, attributes, operands), [
     "its definition",
     kernel({ ...op }, attributes, operands),
   ]);
@@ -118,7 +118,7 @@ int main(void) {
   fwrite(&ms, sizeof ms, 1, stdout);
 }`;
 
-function againstNative(dtype: DType, word: string, size: number, target?: string): Row {
+function againstNative(dtype: DType, word: string, size: number, goal?: Goal): Row {
   const name = `${dtype.name} matmul, ${size} x ${size}`;
   const operands = [random(dtype, size, size), random(dtype, size, size)];
   const ours = kernel(dot, {}, operands);
@@ -137,14 +137,14 @@ function againstNative(dtype: DType, word: string, size: number, target?: string
       program,
     ];
     if (spawnSync("cc", flags, { input: NAIVE_PRODUCT }).status !== 0) {
-      return race(name, "no baseline: there is no working C compiler (cc)", ours);
+      return { ...race(name, goal, ours), note: "There is no working C compiler (cc)" };
     }
     const input = Buffer.concat(operands.map(({ bytes }) => bytes));
     const native: Contender = () => {
       const output = execFileSync(program, { input, maxBuffer: input.length });
       return { ms: output.readDoubleLE(output.length - 8), result: () => output.subarray(0, -8) };
     };
-    return race(name, target, ours, ["naive C, -O3", native]);
+    return race(name, goal, ours, ["naive C, -O3", native]);
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -152,7 +152,7 @@ function againstNative(dtype: DType, word: string, size: number, target?: string
 
 function againstBigInt(
   name: string,
-  target: string,
+  goal: Goal,
   op: Op,
   shape: number[],
   element: (x: bigint[], y: bigint[], index: number) => bigint,
@@ -163,7 +163,7 @@ function againstBigInt(
     Array.from({ length }, (_, index) => elementAt(tensor, index) as bigint),
   );
   const work = (): bigint[] => x.map((_, index) => BigInt.asUintN(128, element(x, y, index)));
-  return race(name, target, kernel(op, {}, operands), [
+  return race(name, goal, kernel(op, {}, operands), [
     "BigInt",
     timed(work, (values) => ringTensor(shape, values).bytes),
   ]);
@@ -176,10 +176,7 @@ function againstCipher(): Row {
   ]);
   const [zeros, output] = [new Uint8Array(length), new Uint8Array(length)];
   const work = (): Uint8Array => chacha20(Buffer.concat([key, key]), new Uint8Array(12), zeros, output);
-  return race("ChaCha20, 4 MiB", "4.2 ms (1 GB/s)", ours, [
-    "@noble/ciphers",
-    timed(work, (stream) => stream),
-  ]);
+  return race("ChaCha20, 4 MiB", { ms: 4.2 }, ours, ["@noble/ciphers", timed(work, (stream) => stream)]);
 }
 
 export async function kernelRows(): Promise<Row[]> {
@@ -192,13 +189,13 @@ export async function kernelRows(): Promise<Row[]> {
   const words = random(ring128, 102_400);
   const lookUp = [random(ring128, 256, 6), random(ring64, 4, 10_000), random(ring64, 10_000)];
   return [
-    againstNative(ring128, "unsigned __int128", 500, "within 1.5x"),
-    againstDefinition("ring128 matmul, 256 x 256", "20 ms, and 1.6x faster", dot, {}, square(256)),
-    againstBigInt("ring128 matmul, 96 x 96", "20x faster", dot, [96, 96], inner),
-    againstNative(ring64, "unsigned long long", 500, "44 ms (0.35 ns a term)"),
+    againstNative(ring128, "unsigned __int128", 500, { speedUp: 1 / 1.5 }),
+    againstDefinition("ring128 matmul, 256 x 256", { speedUp: 1.6 }, dot, {}, square(256)),
+    againstBigInt("ring128 matmul, 96 x 96", { speedUp: 20 }, dot, [96, 96], inner),
+    againstNative(ring64, "unsigned long long", 500, { ms: 44 }),
     againstNative(float64, "double", 500),
-    againstBigInt("ring128 add, 100,000", "0.15 ms", add, [100_000], (x, y, index) => x[index] + y[index]),
-    againstBigInt("ring128 mul, 100,000", "0.3 ms", mul, [100_000], (x, y, index) => x[index] * y[index]),
+    againstBigInt("ring128 add, 100,000", { ms: 0.15 }, add, [100_000], (x, y, index) => x[index] + y[index]),
+    againstBigInt("ring128 mul, 100,000", { ms: 0.3 }, mul, [100_000], (x, y, index) => x[index] * y[index]),
     againstCipher(),
     againstDefinition(
       "send 102,400 words of 77 bits",
@@ -209,6 +206,6 @@ export async function kernelRows(): Promise<Row[]> {
     ),
     againstDefinition("40 planes of 102,400 words", undefined, toPlanes, { offset: 0, count: 40 }, [words]),
     againstDefinition("scan 256 rows of 6, 10,000 times", undefined, scan, { combine: "sub" }, lookUp),
-    race("a million launches of a scalar add", "under 1,000 ms", kernel(add, {}, square(1), 1e6)),
+    race("a million launches of a scalar add", { ms: 1000 }, kernel(add, {}, square(1), 1e6)),
   ];
 }

@@ -1,13 +1,14 @@
-// `npm run bench [-- GROUP...]`: times each group against its baselines, and prints Markdown tables.
+// `npm run bench [-- [--print] GROUP...]`: times each group against its baselines, and writes its tables to the manual.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpus } from "node:os";
+import { parseArgs } from "node:util";
 import { chromium, type Page } from "@playwright/test";
 import { launchOptions } from "../e2e/support/chromium.ts";
-import type { Row } from "./row.ts";
+import { markdown, publish } from "./document.ts";
+import type { Figures } from "./row.ts";
 
 /** Runs a group against the built page, served as users have it. */
-async function inBrowser(rows: (page: Page, url: string) => Promise<Row[]>): Promise<Row[]> {
+async function inBrowser(rows: (page: Page, url: string) => Promise<Figures>): Promise<Figures> {
   const server = spawn(process.execPath, ["dist/cli/placemat.js", "serve", "--port", "0"], {
     stdio: ["ignore", "pipe", "inherit"],
   });
@@ -21,7 +22,7 @@ async function inBrowser(rows: (page: Page, url: string) => Promise<Row[]>): Pro
   }
 }
 
-const GROUPS: Record<string, () => Promise<Row[]>> = {
+const GROUPS: Record<string, () => Promise<Figures>> = {
   kernels: async () => (await import("./kernels.ts")).kernelRows(),
   compiled: async () => (await import("./compiled-kernels.ts")).compiledKernelRows(),
   fpga: async () => (await import("./fpga.ts")).fpgaRows(),
@@ -33,27 +34,24 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   stepping: async () => inBrowser((await import("./stepping.ts")).steppingRows),
 };
 
-function figure(value: number): string {
-  return value.toLocaleString("en", { maximumSignificantDigits: 3 });
-}
-
-function line({ name, ms, baseline, target = "" }: Row): string {
-  const compared = baseline
-    ? [baseline.name, figure(baseline.ms), `${figure(baseline.ms / ms)}x`]
-    : ["", "", ""];
-  return `| ${[name, figure(ms), ...compared, target].join(" | ")} |`;
-}
-
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
+const { values, positionals } = parseArgs({
+  options: { print: { type: "boolean" } },
+  allowPositionals: true,
+});
+const chosen = positionals.length > 0 ? positionals : Object.keys(GROUPS);
 const unknown = chosen.find((name) => !Object.hasOwn(GROUPS, name));
 if (unknown)
   throw new Error(`There is no group "${unknown}". The groups are ${Object.keys(GROUPS).join(", ")}.`);
 
-console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`);
 for (const name of chosen) {
-  const rows = await GROUPS[name]();
-  console.log(
-    `\n### ${name}\n\n| Work | ms | Baseline | Its ms | Speed-up | Goal |\n|---|--:|---|--:|--:|---|`,
-  );
-  console.log(rows.map(line).join("\n"));
+  console.log(`\n## ${name}\n`);
+  try {
+    const text = markdown(name, await GROUPS[name]());
+    console.log(text);
+    if (!values.print) publish(name, text);
+  } catch (error) {
+    // The other groups are still worth the wait.
+    console.error(error);
+    process.exitCode = 1;
+  }
 }

@@ -29,5 +29,5 @@ export function onnxRows(): Row[] {
       },
       files,
     );
-  return [...timed(1).map((row) => ({ ...row, target: "compiles in under 1,000 ms" })), ...timed(100)];
+  return [1, 100].flatMap(timed);
 }

@@ -83,7 +83,7 @@ export async function pageRows(page: Page, url: string): Promise<Row[]> {
   const loads: number[] = [];
   while (loads.length < COLD_LOADS) loads.push(await coldLoad(page.context().browser() as Browser, url));
   const rows: Row[] = [
-    { name: "page: empty cache to first graph", ms: median(loads) as number, target: "1 s" },
+    { name: "Empty cache to first graph", ms: median(loads) as number, goal: { ms: 1000 } },
   ];
 
   const examples = readdirSync("examples")
@@ -102,9 +102,9 @@ export async function pageRows(page: Page, url: string): Promise<Row[]> {
       (name === examples[0] ? "123456789" : "1234").replace(type.slice(-1), ""),
     );
     rows.push({
-      name: `page: key to new graph, ${name}`,
+      name: `Key to new graph, ${name}`,
       ms,
-      target: name === examples[0] ? "100 ms" : undefined,
+      goal: { ms: 100 },
     });
   }
 
@@ -115,9 +115,9 @@ export async function pageRows(page: Page, url: string): Promise<Row[]> {
   ]) {
     await openAt(page, url, cells, "x = 1000");
     rows.push({
-      name: `page: key to ${what}, 100 cells`,
+      name: `Key to ${what}, 100 cells`,
       ms: await timeEdits(page, selector, "123456789"),
-      target: "100 ms",
+      goal: { ms: 100 },
     });
   }
   return rows;

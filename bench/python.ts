@@ -83,14 +83,14 @@ export async function pythonLoops(): Promise<Row[]> {
       if (answer !== peerAnswer) throw new Error(`The ${name} gave ${answer}, but in CPython ${peerAnswer}.`);
       [ours, theirs] = [Math.min(ours, Number(ms)), Math.min(theirs, Number(peerMs))];
     }
-    const target = name.includes("loop") ? "within 2x" : undefined;
+    const goal = name.includes("loop") ? { speedUp: 0.5 } : undefined;
     rows.push({
-      name: `Python: ${name}`,
+      name,
       ms: ours,
-      ...(version ? { baseline: { name: version, ms: theirs }, target } : { target: "no Python found" }),
+      ...(version ? { baseline: { name: version, ms: theirs }, goal } : { note: "CPython is absent" }),
     });
   }
-  return [...rows, { name: "Python: start-up and five imports", ms: await startUp(), target: "a few ms" }];
+  return [...rows, { name: "start-up and five imports", ms: await startUp() }];
 }
 
 /** A rerun after an edit: the program's text is new, and the modules have been loaded before. */

@@ -10,7 +10,7 @@ const RUNS = [
 ];
 const STEPS = 12;
 const PATIENCE_MS = 180_000;
-const TARGET = "100 ms";
+const GOAL = { ms: 100 };
 
 /** What shows that each tab has drawn its content. */
 const CONTENTS = {
@@ -114,16 +114,16 @@ export async function steppingRows(page: Page, url: string): Promise<Row[]> {
     await scrubber.fill(String(Math.round(0.75 * ops)));
     const size = `${ops.toLocaleString("en")} host ops on ${run.elements.toLocaleString("en")} elements`;
     rows.push(
-      { name: `stepping: longest frame while changing tabs, ${size}`, ms: stall, target: TARGET },
+      { name: `Longest frame while changing tabs, ${size}`, ms: stall, goal: GOAL },
       {
-        name: `stepping: slowest step back, ${size}`,
+        name: `Slowest step back, ${size}`,
         ms: await timeSteps(page, "ArrowLeft"),
-        target: TARGET,
+        goal: GOAL,
       },
       {
-        name: `stepping: slowest step forward, ${size}`,
+        name: `Slowest step forward, ${size}`,
         ms: await timeSteps(page, "ArrowRight"),
-        target: TARGET,
+        goal: GOAL,
       },
     );
   }
