@@ -55,7 +55,7 @@ export class Computations implements Session {
       sources: currentRun().sources,
       inputs: call?.inputs,
       storage: call?.storage,
-      ms: { trace: traceMs, lower: 0, run: 0 },
+      ms: { trace: traceMs, lower: 0, run: 0, shadow: 0 },
     };
     const id = newId();
     const announce = (): void => {

@@ -20,7 +20,12 @@ export interface EvaluationSummary {
   readonly private?: boolean;
   /** Outputs against the clear computation. Missing until it has run. */
   readonly maxError?: number;
-  readonly ms: { readonly trace: number; readonly lower: number; readonly run: number };
+  readonly ms: {
+    readonly trace: number;
+    readonly lower: number;
+    readonly run: number;
+    readonly shadow: number;
+  };
 }
 
 /** One compiled version of a function under `@pylog` or `@jit`. */

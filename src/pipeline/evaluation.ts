@@ -67,5 +67,6 @@ export interface Evaluation {
   readonly storage?: Storage;
   /** The hosts at the start of the very run that gave the outcome. */
   replay?(): Task<Simulation>;
-  readonly ms: { trace: number; lower: number; run: number };
+  /** `shadow` is the part of `run` that went on the clear computation. */
+  readonly ms: { trace: number; lower: number; run: number; shadow: number };
 }

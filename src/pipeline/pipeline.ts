@@ -146,6 +146,7 @@ export class Pipeline {
         "run",
         remember("clear", () => assess(shadow, runtime, setting)),
       ));
+    ms.shadow = ms.run;
     report(clear?.warnings ?? []);
 
     const compiled = yield* timed("lower", this.compile(checked, clear?.width ?? "declared"));

@@ -176,7 +176,7 @@ export const grpcRuntimeType: PyType = defineClass<MooseRuntime>("pymoose.runtim
     ...COMMON,
     *"evaluate_computation(computation, arguments=None)"(self, computation, given) {
       const { outputs, evaluation } = yield* evaluate(self, computation, given);
-      const microseconds = Math.ceil(1000 * evaluation.ms.run);
+      const microseconds = Math.ceil(1000 * (evaluation.ms.run - evaluation.ms.shadow));
       return pair(outputs, PyDict.of([...self.storage.keys()].map((host) => [host, microseconds])));
     },
   },

@@ -84,7 +84,7 @@ export class Sketch {
       traced,
       at: spans[0],
       sources: new Map(),
-      ms: { trace: 0, lower: 0, run: 0 },
+      ms: { trace: 0, lower: 0, run: 0, shadow: 0 },
     };
     const diagnostics = [];
     const listener = { diagnose: (diagnostic) => diagnostics.push(diagnostic), compiled() {}, progress() {} };
