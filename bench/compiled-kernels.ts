@@ -1,8 +1,10 @@
-// Compiled kernels against Numba, which is taken from $PYTHON or else python3 if it can be imported there.
+// Compiled kernels against Numba.
 import { spawnSync } from "node:child_process";
 import { Engine } from "#engine/engine.ts";
 import { drive } from "#ir/task.ts";
+import { jsonLines } from "./command.ts";
 import source from "./compiled-kernels.py?raw";
+import { pythonWith } from "./interpreters.ts";
 import type { Row } from "./row.ts";
 
 /** What the script prints for each kernel. Times are in milliseconds, and `later` is the least of seven. */
@@ -11,13 +13,6 @@ interface Timing {
   readonly first: number;
   readonly later: number;
   readonly checksum: number;
-}
-
-function parse(printed: string): Timing[] {
-  return printed
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
 }
 
 async function timeOurs(): Promise<(Timing & { compile: number })[]> {
@@ -29,13 +24,14 @@ async function timeOurs(): Promise<(Timing & { compile: number })[]> {
   );
   if (diagnostics.length > 0) throw new Error(diagnostics[0].message);
   const compileTimes = new Map(kernels.map(({ name, ms }) => [name, ms.compile]));
-  return parse(printed).map((timing) => ({ ...timing, compile: compileTimes.get(timing.name) as number }));
+  return jsonLines<Timing>(printed).map((timing) => ({
+    ...timing,
+    compile: compileTimes.get(timing.name) as number,
+  }));
 }
 
-function timeNumba(): Timing[] | undefined {
-  const python = process.env.PYTHON ?? "python3";
-  if (spawnSync(python, ["-c", "import numba"]).status !== 0) return undefined;
-  return parse(spawnSync(python, ["-", "--numba"], { input: source, encoding: "utf8" }).stdout);
+function timeNumba(python: string): Timing[] {
+  return jsonLines(spawnSync(python, ["-", "--numba"], { input: source, encoding: "utf8" }).stdout);
 }
 
 function geometricMean(values: readonly number[]): number {
@@ -43,7 +39,8 @@ function geometricMean(values: readonly number[]): number {
 }
 
 export async function compiledKernelRows(): Promise<Row[]> {
-  const [ours, theirs] = [await timeOurs(), timeNumba()];
+  const numba = pythonWith("numba");
+  const [ours, theirs] = [await timeOurs(), numba && timeNumba(numba.python)];
   for (const [index, { name, checksum }] of theirs?.entries() ?? []) {
     if (!(Math.abs(ours[index].checksum / checksum - 1) < 1e-9))
       throw new Error(`${name} disagrees with Numba.`);
@@ -51,7 +48,9 @@ export async function compiledKernelRows(): Promise<Row[]> {
   const row = (name: string, ms: number, numbaMs: number | undefined, speedUp?: number): Row => ({
     name,
     ms,
-    ...(numbaMs ? { baseline: { name: "Numba", ms: numbaMs } } : { note: "Numba is absent" }),
+    ...(numbaMs
+      ? { baseline: { name: `Numba ${numba?.version}`, ms: numbaMs } }
+      : { note: "Numba is absent" }),
     ...(speedUp && { goal: { speedUp } }),
   });
   const mean = (what: string, own: number[], peer: number[] | undefined, speedUp?: number): Row =>

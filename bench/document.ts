@@ -25,9 +25,12 @@ function tableOf(rows: readonly Row[]): Table {
 }
 
 function tableText({ caption, head, body }: Table): string[] {
-  const isQuantity = (cell: string): boolean => /^([\d,.]+ ?\w*)?$/.test(cell);
+  const isQuantity = (cell: string): boolean => /^([\d,.]+ ?[\w%]*|\de-\d+)?$/.test(cell);
   const align = head.map((_, column) => (body.every((cells) => isQuantity(cells[column])) ? "r" : ""));
-  return [...(caption ? [caption] : []), markdownTable([head, ...body], { align })];
+  return [
+    ...(caption ? [caption] : []),
+    ...(body.length > 0 ? [markdownTable([head, ...body], { align })] : []),
+  ];
 }
 
 export function markdown(group: string, figures: Figures): string {

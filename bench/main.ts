@@ -23,6 +23,7 @@ async function inBrowser(rows: (page: Page, url: string) => Promise<Figures>): P
 }
 
 const GROUPS: Record<string, () => Promise<Figures>> = {
+  peers: async () => inBrowser((await import("./peers/side-by-side.ts")).sideBySide),
   kernels: async () => (await import("./kernels.ts")).kernelRows(),
   compiled: async () => (await import("./compiled-kernels.ts")).compiledKernelRows(),
   fpga: async () => (await import("./fpga.ts")).fpgaRows(),

@@ -17,11 +17,11 @@ pm.LocalMooseRuntime(model.host_placements).evaluate_computation(predict, {"x": 
 `;
 }
 
-export function onnxRows(): Row[] {
+export async function onnxRows(): Promise<Row[]> {
   const trees = Array.from({ length: TREES }, (_, seed) => fullTree(DEPTH, FEATURES, 1000 + seed));
   const files = { "forest.onnx": forestModel(FEATURES, trees) };
   const subject = `${TREES} full trees of depth ${DEPTH}`;
-  const timed = (rows: number): Row[] =>
+  const timed = (rows: number): Promise<Row[]> =>
     programRows(
       {
         [`${subject}, public, n = ${rows}`]: program(rows, "None"),
@@ -29,5 +29,5 @@ export function onnxRows(): Row[] {
       },
       files,
     );
-  return [1, 100].flatMap(timed);
+  return [...(await timed(1)), ...(await timed(100))];
 }

@@ -1,7 +1,8 @@
-// Plain Python loops in our evaluator and in CPython: `$PYTHON`, or else `python3`.
+// Plain Python loops in our evaluator and in CPython.
 import { spawnSync } from "node:child_process";
 import { drive } from "#ir/task.ts";
 import { Interpreter } from "#python/interpreter.ts";
+import { INTERPRETERS } from "./interpreters.ts";
 import type { Row } from "./row.ts";
 
 const ROUNDS = 5;
@@ -67,7 +68,7 @@ async function inPlacemat(text: string): Promise<string> {
 }
 
 function inCPython(...args: string[]): string | undefined {
-  const { status, stdout } = spawnSync(process.env.PYTHON ?? "python3", args, { encoding: "utf8" });
+  const { status, stdout } = spawnSync(INTERPRETERS[0], args, { encoding: "utf8" });
   return status === 0 ? stdout : undefined;
 }
 

@@ -1,11 +1,10 @@
 // Whole secret programs through the command, start-up and the clear shadow run included.
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { inScratchFolder, placemat } from "./command.ts";
 import type { Row } from "./row.ts";
 
-const REPEATS = 3;
+const REPEATS = 5;
 
 const PRELUDE = `import numpy as np
 import pymoose as pm
@@ -16,42 +15,23 @@ pm.LocalMooseRuntime(["alice", "bob", "carole"]).set_default()
 rng = np.random.default_rng(0)
 `;
 
-function program(body: string, xShape: string, yShape = xShape): string {
+function program(body: string, shape: string): string {
   return `${PRELUDE}
 @pm.computation
 def f(x: pm.Argument(alice, dtype=fx), y: pm.Argument(bob, dtype=fx)):
     with rep:
 ${body.replace(/^/gm, "        ")}
     return [pm.output(host.name, z, placement=host) for host in (alice, bob)]
-f(rng.uniform(0.5, 2, ${xShape}), rng.uniform(0.5, 2, ${yShape}))
+f(rng.uniform(0.5, 2, ${shape}), rng.uniform(0.5, 2, ${shape}))
 `;
 }
 
-function training(batches: number): string {
-  const body = `z = pm.zeros(100, fx)
-for i in range(${batches}):
-    rows = x[128 * i : 128 * i + 128]
-    z = z - (pm.sigmoid(rows @ z) - y[128 * i : 128 * i + 128]) @ rows * 0.001`;
-  return program(body, `(${128 * batches}, 100)`, `${128 * batches}`);
-}
-
 const PROGRAMS: Record<string, string> = {
-  "dot of 3": program("z = x @ y", "3"),
-  "dot, 500x500": program("z = x @ y", "(500, 500)"),
-  "less, 100,000 elements": program("z = x < y", "100_000"),
-  "sigmoid, 100,000 elements": program("z = pm.sigmoid(x - y)", "100_000"),
-  "div, 100,000 elements": program("z = x / y", "100_000"),
-  "logistic regression, 10 batches of 128x100": training(10),
-  "logistic regression, 100 batches of 128x100": training(100),
-  "a chain of 100,000 additions": program("z = x\nfor _ in range(100_000):\n    z = z + y", "1"),
+  "A secret dot product of 3": program("z = x @ y", "3"),
+  "A secret sigmoid of 1,000": program("z = pm.sigmoid(x - y)", "1000"),
+  "A secret product of 500 × 500": program("z = x @ y", "(500, 500)"),
+  "A chain of 100,000 secret additions": program("z = x\nfor _ in range(100_000):\n    z = z + y", "1"),
 };
-
-function placemat(...args: string[]): string {
-  return execFileSync(process.execPath, ["dist/cli/placemat.js", ...args], {
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-  });
-}
 
 function timeRun(file: string): number {
   const start = performance.now();
@@ -60,24 +40,21 @@ function timeRun(file: string): number {
 }
 
 /** `files` are put beside each program. */
-export function programRows(programs: Record<string, string>, files: Record<string, Uint8Array> = {}): Row[] {
-  const folder = mkdtempSync(join(tmpdir(), "placemat-"));
-  try {
+export function programRows(
+  programs: Record<string, string>,
+  files: Record<string, Uint8Array> = {},
+): Promise<Row[]> {
+  return inScratchFolder((folder) => {
     for (const [name, bytes] of Object.entries(files)) writeFileSync(join(folder, name), bytes);
     return Object.entries(programs).map(([name, source]) => {
       const file = join(folder, "program.py");
       writeFileSync(file, source);
-      const { lower, run } = JSON.parse(placemat("report", "--json", file)).computations[0].ms;
-      return {
-        name: `${name} (compile ${Math.round(lower)} ms, run ${Math.round(run)} ms)`,
-        ms: Math.min(...Array.from({ length: REPEATS }, () => timeRun(file))),
-      };
+      return { name, ms: Math.min(...Array.from({ length: REPEATS }, () => timeRun(file))) };
     });
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  });
 }
 
 export async function secretRows(): Promise<Row[]> {
-  return programRows(PROGRAMS);
+  const [small, ...others] = await programRows(PROGRAMS);
+  return [{ ...small, goal: { ms: 250 } }, ...others];
 }
