@@ -47,6 +47,7 @@ export async function runInPage(page: Page, url: string, work: Work): Promise<Ow
     `${url}#${await encodeLink({ name: "Benchmark", notebook: readPy(asCell(work)), files: [] })}`,
   );
   await page.locator(".run-status[data-phase=done]").waitFor({ timeout: PATIENCE_MS });
+  for (const button of await page.getByRole("button", { name: "Show more" }).all()) await button.click();
   return jsonLines((await page.locator(".cell pre").allTextContents()).join(""));
 }
 
