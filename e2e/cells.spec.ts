@@ -1,6 +1,5 @@
 import { devices } from "@playwright/test";
 import {
-  addressOf,
   cell,
   editCell,
   expect,
@@ -94,36 +93,35 @@ plt.xlabel("column")`,
 test("a long run shows its graph and its progress, and an edit below neither restarts nor repeats it", async ({
   page,
 }) => {
-  const status = page.locator(".run-status");
-  const percent = async () => Number(/Simulating, (\d+)%/.exec(await status.innerText())?.[1] ?? Number.NaN);
   const long = DOT_PRODUCT.replace(
     "y = pm.dot(x, w)",
     "y = x\n        for _ in range(150): y = pm.dot(y, w)",
   );
-  await page.goto(await addressOf(`${long}y = run(np.eye(120), np.eye(120))\n# %%\nround(y.trace())`));
-  await editCell(page, 1);
-  await expect(page.getByRole("tree")).toContainText("dot");
-  await expect.poll(percent, { intervals: [20], timeout: 60_000 }).toBeGreaterThan(20);
-  await expect(page.getByRole("progressbar")).toBeVisible();
-
-  // Every figure that the page shows from here on is recorded.
-  const shown = await status.evaluateHandle((element) => {
+  const ofSize = (size: number) => `${long}y = run(np.eye(${size}), np.eye(${size}))`;
+  await openProgram(page, `${ofSize(1)}\n# %%\nround(y.trace())`);
+  // Every figure that the page shows beside a progress bar is recorded, so that none can come and go unseen.
+  const shown = await page.locator(".run-bar").evaluateHandle((bar) => {
     const texts: string[] = [];
-    new MutationObserver(() => texts.push(element.textContent)).observe(element, {
-      subtree: true,
-      characterData: true,
-    });
+    const record = () => bar.querySelector("progress") && texts.push(bar.textContent);
+    new MutationObserver(record).observe(bar, { subtree: true, childList: true, characterData: true });
     return texts;
   });
   const percents = async () =>
     (await shown.evaluate((texts) => texts.splice(0)))
       .flatMap((text) => /\d+(?=%)/.exec(text) ?? [])
       .map(Number);
+  await replaceCell(page, ofSize(150));
+  await editCell(page, 1);
+  await expect(page.getByRole("tree")).toContainText("150×150");
+  await expect
+    .poll(async () => Math.max(...(await percents())), { intervals: [20], timeout: 60_000 })
+    .toBeGreaterThan(20);
+
   await page.keyboard.type("+1");
-  await expect(output(page, 1)).toHaveText("121", { timeout: 60_000 });
+  await expect(output(page, 1)).toHaveText("151", { timeout: 60_000 });
   expect((await percents()).filter((figure) => figure < 20)).toEqual([]);
   await page.keyboard.type("0");
-  await expect(output(page, 1)).toHaveText("130");
+  await expect(output(page, 1)).toHaveText("160");
   expect(await percents()).toEqual([]);
 });
 

@@ -8,8 +8,8 @@ import { unzipSync } from "fflate";
 import {
   cell,
   choose,
+  clickLine,
   downloaded,
-  editCell,
   expect,
   notice,
   openProgram,
@@ -83,10 +83,7 @@ test("a kernel's loops say why they stall, and share the selection with the edit
   await loops(page).getByRole("button", { name: /for j/ }).click();
   await expect(cell(page).locator(".selected-span").first()).toBeVisible();
 
-  await editCell(page);
-  await cell(page)
-    .locator(".view-line", { hasText: "acc += x" })
-    .click({ position: { x: 20, y: 8 } });
+  await clickLine(page, "acc += x");
   await button(page, "Schedule").click();
   await expect(page.getByRole("option", { name: /^float add.*sets the II/ })).toHaveAttribute(
     "aria-selected",
@@ -252,6 +249,7 @@ test("Verilog is linked to a kernel's source and to an engine's schedule", async
   await button(page, "Code").click();
   await expect(page.getByRole("option", { name: /out\[j\] = total/, selected: true })).toBeVisible();
 
+  await page.goto("about:blank");
   await openProgram(page, product());
   await openTab(page, "FPGA");
   await button(page, "Schedule").click();

@@ -4,6 +4,7 @@ import {
   addressOf,
   cell,
   choose,
+  clickLine,
   downloaded,
   expect,
   openProgram,
@@ -57,7 +58,7 @@ test("one selection joins the source, both graphs and the details", async ({ pag
   await openTab(page, "Logical");
   await expect(selected(page)).toHaveAccessibleName("dot on secret, fixed(14,23) 1×1");
 
-  await cell(page).locator(".view-line", { hasText: "w = pm.cast" }).click();
+  await clickLine(page, "w = pm.cast", 400);
   await expect(selected(page)).toHaveAccessibleName(/^cast on bob/);
   await openTab(page, "Physical");
   await expect(selected(page)).toHaveAccessibleName(/^encode on bob/);
@@ -75,7 +76,7 @@ test("an op unfolds to steps and host ops, and the selection stays still", async
   const top = await topOf(selected(page));
   await press(page, "Host ops");
   await expect(item(page, /^reconstruct on carole/)).toBeVisible();
-  expect(await topOf(selected(page))).toBe(top);
+  await expect.poll(() => topOf(selected(page))).toBe(top);
 });
 
 test("the camera and the folding survive an edit", async ({ page }) => {
@@ -88,7 +89,7 @@ test("the camera and the folding survive an edit", async ({ page }) => {
 
   await replaceCell(page, `# A new first line.\n${SMALL_DOT.replaceAll("14, 23", "16, 20")}`);
   await expect(item(page, /^dot, fixed\(16,20\)/)).toHaveAttribute("aria-expanded", "true");
-  expect(await topOf(item(page, /^keys/))).toBe(top - 120);
+  await expect.poll(() => topOf(item(page, /^keys/))).toBe(top - 120);
 });
 
 test("a link opens at the same camera and folding, and the next document starts afresh", async ({
@@ -107,7 +108,7 @@ test("a link opens at the same camera and folding, and the next document starts 
   const reader = await context.newPage();
   await reader.goto(await share(page));
   await expect(item(reader, /^keys/)).toBeVisible();
-  expect(await topOf(item(reader, /^keys/))).toBe(top - 90);
+  await expect.poll(() => topOf(item(reader, /^keys/))).toBe(top - 90);
   await choose(reader, "Examples", /dot product/);
   await expect(item(reader, /^dot, fixed\(24,40\)/)).toHaveAttribute("aria-expanded", "false");
   await expect(item(reader, /^input x/)).toBeInViewport({ ratio: 1 });
@@ -126,7 +127,7 @@ test("a loop folds with a count, search reaches into it, and from afar it is a s
   await expect(page.getByRole("treeitem")).toHaveCount(0);
   const hasInk = (canvas: HTMLCanvasElement) =>
     canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
-  expect(await page.locator(".graph-viewport canvas").evaluate(hasInk)).toBe(true);
+  await expect.poll(() => page.locator(".graph-viewport canvas").evaluate(hasInk)).toBe(true);
   await page.getByRole("tree").click();
   await expect(page.getByRole("treeitem").first()).toBeAttached();
   await page.getByRole("img", { name: "Minimap" }).click({ position: { x: 10, y: 1 } });
@@ -197,7 +198,7 @@ def flip(x: pm.Argument(alice, dtype=pm.float64, shape=(2,))):
   await expect(item(page, /^transpose/)).toBeVisible();
   await page.getByLabel("Computation", { exact: true }).selectOption({ label: "dot" });
   await expect(item(page, /^dot/)).toBeVisible();
-  await cell(page).locator(".view-line", { hasText: "pm.transpose" }).click();
+  await clickLine(page, "pm.transpose", 400);
   await expect(selected(page)).toHaveText([/^transpose/, /^output/]);
 });
 

@@ -1,9 +1,8 @@
 // What the editor shows of a run, and its help with the libraries.
 import type { Locator, Page } from "@playwright/test";
 import { PRODUCT } from "#engine/insight/testing/scripts.ts";
-import { cell, editCell, expect, openProgram, test } from "./support/page.ts";
+import { cell, clickLine, editCell, expect, hoverOver, line, openProgram, test } from "./support/page.ts";
 
-const line = (page: Page, text: string) => cell(page).locator(".view-line", { hasText: text });
 const costOf = (page: Page, number: number) => cell(page).locator(`.line-cost[data-line="${number}"]`);
 
 test("lines carry their cost, blocks their colour and, on request, expressions their type", async ({
@@ -23,19 +22,19 @@ test("a click beside a cost puts the caret at the end of its line, and the cost 
 }) => {
   await openProgram(page, PRODUCT);
   await expect(costOf(page, 15)).toBeVisible();
-  await line(page, "z = x * y").click({ position: { x: 400, y: 8 } });
+  await clickLine(page, "z = x * y", 400);
   await page.keyboard.type(" + x\n");
   await expect(line(page, "z = x * y + x")).toBeVisible();
   const middleOf = async (target: Locator) => target.boundingBox().then(({ y, height }) => y + height / 2);
-  expect(await middleOf(costOf(page, 16))).toBeCloseTo(await middleOf(line(page, "w = z * z")), 0);
+  await expect
+    .poll(async () => (await middleOf(costOf(page, 16))) - (await middleOf(line(page, "w = z * z"))))
+    .toBeCloseTo(0, 0);
 });
 
 test("a hover gives type, placement and cost, with names as text", async ({ page }) => {
   await openProgram(page, PRODUCT.replace('"rep"', '"[r](https://example.com) <img src=x>"'));
   await expect(costOf(page, 14)).toBeVisible();
-  const hover = page.locator(".monaco-hover:visible");
-  await line(page, "z = x * y").hover({ position: { x: 108, y: 8 } });
-  await expect(hover).toContainText("fixed(14, 23)[2] from mul");
+  const hover = await hoverOver(page, "z = x * y", 108, "fixed(14, 23)[2] from mul");
   await expect(hover).toContainText(
     "secret, on [r](https://example.com) <img src=x> (replicated on alice, bob and carole)",
   );

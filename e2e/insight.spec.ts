@@ -2,7 +2,17 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { PRODUCT, SYMBOLIC } from "#engine/insight/testing/scripts.ts";
-import { cell, editCell, expect, openProgram, replaceCell, share, test, waitForRun } from "./support/page.ts";
+import {
+  cell,
+  clickLine,
+  editCell,
+  expect,
+  openProgram,
+  replaceCell,
+  share,
+  test,
+  waitForRun,
+} from "./support/page.ts";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -13,12 +23,6 @@ const timeline = (page: Page) => page.getByRole("listbox", { name: "Timeline" })
 const caption = (page: Page) => page.locator(".run-caption");
 const lanes = (page: Page) => page.getByRole("list", { name: "Hosts" });
 const costRow = (page: Page, name: string | RegExp) => page.getByRole("row", { name });
-
-async function clickLine(page: Page, text: string): Promise<void> {
-  await cell(page)
-    .locator(".view-line", { hasText: text })
-    .click({ position: { x: 20, y: 8 } });
-}
 
 test("a multiplication can be followed from its line to its shares, its result and its table", async ({
   page,
@@ -127,6 +131,7 @@ test("costs sort, select, and compare with a pinned version", async ({ page }) =
 test("a computation is priced the same without simulating it, and from symbolic shapes", async ({ page }) => {
   await openProgram(page, PRODUCT);
   await openTab(page, "Cost");
+  await expect(page.getByRole("columnheader", { name: "As exported" })).toBeVisible();
   const simulated = await costRow(page, /z = x/).textContent();
   await page.getByRole("switch", { name: "Simulate" }).uncheck();
   await expect(page.getByRole("list", { name: "Totals" })).not.toContainText("error");

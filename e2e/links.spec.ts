@@ -10,6 +10,7 @@ import {
   output,
   share,
   test,
+  waitForRun,
 } from "./support/page.ts";
 import { SMALL_DOT } from "./support/programs.ts";
 
@@ -18,6 +19,7 @@ test("a link holds the seed, the view and the selection", async ({ page, browser
   const unseeded = await output(page).innerText();
   await page.getByRole("textbox", { name: "Seed" }).fill("7");
   await expect(output(page)).not.toHaveText(unseeded);
+  await waitForRun(page);
   await page.getByRole("tab", { name: "Logical" }).click();
   await page.getByRole("tree", { name: "logical" }).getByRole("treeitem", { name: /^dot/ }).click();
 

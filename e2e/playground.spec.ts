@@ -4,8 +4,10 @@ import {
   addressOf,
   cell,
   choose,
+  clickLine,
   editCell,
   expect,
+  line,
   notice,
   openProgram,
   output,
@@ -152,12 +154,14 @@ test("an error is underlined and explained, the last result stays, and a quick f
 test("the selection goes from a line to its op, and from an op to its line", async ({ page }) => {
   await openProgram(page, SMALL_DOT);
   await page.getByRole("tab", { name: "Logical" }).click();
-  await cell(page).locator(".view-line", { hasText: "pm.dot" }).click();
+  await clickLine(page, "pm.dot", 400);
   await expect(graph(page).getByRole("treeitem", { selected: true })).toHaveText(/dot/);
 
   await graph(page).getByRole("treeitem", { name: /cast/ }).first().click();
-  const line = await cell(page).locator(".view-line", { hasText: "x = pm.cast" }).boundingBox();
-  await expect.poll(async () => (await cell(page).locator(".selected-span").boundingBox())?.y).toBe(line?.y);
+  const markOffset = async () =>
+    (await cell(page).locator(".selected-span").boundingBox())?.y -
+    (await line(page, "x = pm.cast").boundingBox())?.y;
+  await expect.poll(markOffset).toBe(0);
 
   // A graph that is out of date still finds its lines after they have moved.
   await editCell(page);
@@ -165,8 +169,7 @@ test("the selection goes from a line to its op, and from an op to its line", asy
   await page.keyboard.insertText("1 +\n\n");
   await expect(page.locator(".inspector")).toContainText("Out of date");
   await graph(page).getByRole("treeitem", { name: /cast/ }).first().click();
-  const moved = await cell(page).locator(".view-line", { hasText: "x = pm.cast" }).boundingBox();
-  await expect.poll(async () => (await cell(page).locator(".selected-span").boundingBox())?.y).toBe(moved?.y);
+  await expect.poll(markOffset).toBe(0);
 });
 
 test("the gallery lists every example, and opens one", async ({ page }) => {

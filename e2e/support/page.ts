@@ -61,12 +61,55 @@ export function notice(page: Page): Locator {
   return page.getByRole("region", { name: "Notices" });
 }
 
+/** A line of the first cell, once Monaco has loaded. */
+export function line(page: Page, text: string): Locator {
+  return cell(page).locator(".view-line", { hasText: text });
+}
+
+/**
+ * Monaco drops a mouse event that lands on a line which it is about to redraw, as it does when colours or a run's
+ * marks arrive. A hand sends many events and a test only one, so the test repeats its own until it has taken effect.
+ */
+async function pointUntil(point: () => Promise<void>, hasTakenEffect: () => Promise<void>): Promise<void> {
+  await expect(async () => {
+    await point();
+    await hasTakenEffect();
+  }).toPass({ timeout: 60_000 });
+}
+
+const BRIEFLY = { timeout: 2000 };
+
+/** Rests the mouse `x` pixels into a line, and returns the hover once it has these words. */
+export async function hoverOver(page: Page, text: string, x: number, words: string): Promise<Locator> {
+  const hover = page.locator(".monaco-hover:visible");
+  await pointUntil(
+    async () => {
+      await page.mouse.move(0, 0);
+      await line(page, text).hover({ position: { x, y: 8 } });
+    },
+    () => expect(hover).toContainText(words, BRIEFLY),
+  );
+  return hover;
+}
+
+/** Puts the caret `x` pixels into a line. */
+export async function clickLine(page: Page, text: string, x = 20): Promise<void> {
+  const topOf = async (target: Locator) => (await target.boundingBox())?.y;
+  const caret = cell(page).locator(".monaco-editor.focused .cursor");
+  await pointUntil(
+    () => line(page, text).click({ position: { x, y: 8 } }),
+    async () => expect.poll(() => topOf(caret), BRIEFLY).toBe(await topOf(line(page, text))),
+  );
+}
+
 /** Puts the caret at the end of a cell, once Monaco has loaded. */
 export async function editCell(page: Page, position = 0): Promise<void> {
+  const editor = cell(page, position).locator(".monaco-editor").first();
   await cell(page, position).scrollIntoViewIfNeeded();
-  await cell(page, position)
-    .locator(".monaco-editor")
-    .click({ position: { x: 60, y: 15 } });
+  await pointUntil(
+    () => editor.click({ position: { x: 60, y: 15 } }),
+    () => expect(editor).toContainClass("focused", BRIEFLY),
+  );
   await page.keyboard.press("ControlOrMeta+End");
 }
 
