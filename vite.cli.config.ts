@@ -9,7 +9,7 @@ export default defineConfig({
     target: "node20",
     outDir: "dist/cli",
     rolldownOptions: {
-      input: { placemat: "src/cli/main.ts" },
+      input: { placemat: "src/cli/main.ts", "kernel-thread": "src/cli/kernel-thread.ts" },
       // Beside the entry, so that every chunk finds the page at the same relative path.
       output: { chunkFileNames: "[name]-[hash].js" },
     },

@@ -17,7 +17,11 @@ function pause(): Promise<void> {
 }
 
 let report: (batch: Batch) => void;
-const engine = new Engine();
+const threads = {
+  cores: navigator.hardwareConcurrency,
+  start: (): Worker => new Worker(new URL("./kernels.ts", import.meta.url), { type: "module" }),
+};
+const engine = new Engine({ threads: crossOriginIsolated ? threads : undefined });
 const session = new Session(engine, pause, (batch) => report(batch));
 const insight = new Insight((id) => session.evaluation(id), { pause });
 

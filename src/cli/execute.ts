@@ -10,6 +10,7 @@ import { drive } from "#ir/task.ts";
 import { formatDiagnostic, type Named, type Namer } from "./diagnostics.ts";
 import { openDocument } from "./document.ts";
 import { folders } from "./folders.ts";
+import { threads } from "./threads.ts";
 
 export interface ProgramOptions {
   readonly path?: readonly string[];
@@ -58,7 +59,7 @@ export async function execute(
 ): Promise<Execution> {
   const { asPython = false, simulate = true } = manner;
   const { cells, notices, seed, named } = open(file);
-  const engine = new Engine({ runsOnce: true });
+  const engine = new Engine({ runsOnce: true, threads });
   const name: Namer = (source) =>
     named.get(source) ?? {
       file: isAbsolute(source) ? source : join(dirname(file), source),

@@ -9,7 +9,7 @@ import type { Evaluation } from "#pipeline/evaluation.ts";
 import { Pipeline } from "#pipeline/pipeline.ts";
 import { type Completion, Interpreter, type InterpreterOptions } from "#python/interpreter.ts";
 import type { ModuleLoaders } from "#python/native.ts";
-import { Runtime } from "#runtime/runtime.ts";
+import { Runtime, type Threads } from "#runtime/runtime.ts";
 import { Computations } from "./computations.ts";
 import { type Display, displayEnd } from "./display.ts";
 import { Kernels } from "./kernels.ts";
@@ -46,8 +46,8 @@ export class Engine {
   private nextId: EvaluationId = 1;
 
   /** An engine that runs only once need not remember its simulations. */
-  constructor({ runsOnce = false } = {}) {
-    this.pipeline = new Pipeline(new Runtime(), !runsOnce);
+  constructor({ runsOnce = false, threads }: { runsOnce?: boolean; threads?: Threads } = {}) {
+    this.pipeline = new Pipeline(new Runtime(threads), !runsOnce);
     this.libraries = libraryLoaders(this.pipeline.runtime);
   }
 

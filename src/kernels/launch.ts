@@ -25,10 +25,11 @@ export interface Program {
   readonly executable: Executable;
 }
 
-export function programOf(kernel: Kernel): Program {
+export function programOf(kernel: Kernel, arena: Arena): Program {
   const text = printKernel(kernel);
   const executable = executables.get(text) ?? compileKernel(kernel, () => running);
   executables.set(text, executable);
+  executable.binary.moduleFor(arena.memory);
   return { text, executable };
 }
 

@@ -14,6 +14,7 @@ import { LOGICAL_PASSES, type Pass, PHYSICAL_PASSES, runPasses } from "#lower/pa
 import { checkPlacements } from "#lower/placements.ts";
 import type { Width } from "#lower/ranges.ts";
 import type { Runtime } from "#runtime/runtime.ts";
+import { withShortcuts } from "#simulate/shortcuts.ts";
 import { type Results, type Setting, Simulation } from "#simulate/simulation.ts";
 import type { Compiled, Evaluation, Stage } from "./evaluation.ts";
 import { locate, locating } from "./locate.ts";
@@ -74,6 +75,8 @@ function settingOf({ inputs, seed, runs }: Job, fingerprint: string): Setting {
 /** A logical graph in: checked, lowered, simulated and analysed. Each step is remembered by content. */
 export class Pipeline {
   private readonly memo = new Memo();
+  /** By physical graph. */
+  private readonly shortcuts = new WeakMap<Graph, Graph>();
   /** Of the latest run, which may be carrying on a simulation that an earlier one began. */
   private progress?: Listener["progress"];
 
@@ -91,7 +94,7 @@ export class Pipeline {
   /** Gives back what only a superseded run could have wanted. */
   settle(): void {
     this.memo.dropUnfinished();
-    this.runtime.arena.trim();
+    this.runtime.trim();
   }
 
   private *advance(evaluation: Evaluation, job: Job | undefined, listener: Listener): Task<void> {
@@ -236,10 +239,12 @@ export class Pipeline {
   }
 
   private *simulate(physical: Graph, setting: Setting): Task<Results> {
-    const simulation = yield* Simulation.start(this.runtime, physical, setting);
+    const graph = this.shortcuts.get(physical) ?? (yield* withShortcuts(physical));
+    this.shortcuts.set(physical, graph);
+    const simulation = yield* Simulation.start(this.runtime, graph, setting);
     try {
       for (const _pause of simulation.run()) {
-        this.progress?.(simulation.position / physical.size);
+        this.progress?.(simulation.position / graph.size);
         yield;
       }
       return { results: simulation.results, sizes: simulation.sizes };

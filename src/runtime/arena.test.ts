@@ -54,7 +54,7 @@ test("gives memory back only once nothing is allocated", () => {
   const arena = new Arena();
   const initial = arena.memory.buffer.byteLength;
   const kept = arena.write(Uint8Array.of(7));
-  arena.free(arena.allocate(1e8), 1e8);
+  arena.free(arena.allocate(2e8), 2e8);
   arena.trim();
   expect([...arena.view(kept, 1)]).toEqual([7]);
   arena.free(kept, 1);

@@ -1,6 +1,7 @@
 import { LimitError } from "#ir/diagnostic.ts";
 import { byteLength } from "#ir/tensor.ts";
 import type { Type } from "#ir/type.ts";
+import { MAX_PAGES } from "./wasm/module.ts";
 
 /** A byte of the arena. It may be above 2^31, so it must not go through JavaScript's signed bit operators. */
 export type Address = number;
@@ -15,6 +16,8 @@ export const FRAME_BYTES = 1 << 16;
 const ALIGNMENT = 16;
 const PAGE_BYTES = 1 << 16;
 const INITIAL_BYTES = 16 << 20;
+/** A memory up to this size is kept for the next run, which would otherwise pay to touch new pages. */
+const KEPT_BYTES = 96 << 20;
 /** Blocks up to this size are cut from slabs, and reused only at the same size. */
 const SMALL_BYTES = 16 << 10;
 const SLAB_BYTES = 256 << 10;
@@ -41,24 +44,37 @@ export function checkBlockSize(bytes: number): void {
   );
 }
 
-function newMemory(): WebAssembly.Memory {
-  return new WebAssembly.Memory({ initial: INITIAL_BYTES / PAGE_BYTES });
+/** A shared memory must reserve its most at the start, which some phones refuse. */
+function newMemory(isShared: boolean): WebAssembly.Memory {
+  const initial = INITIAL_BYTES / PAGE_BYTES;
+  try {
+    if (isShared) return new WebAssembly.Memory({ initial, maximum: MAX_PAGES, shared: true });
+  } catch {}
+  return new WebAssembly.Memory({ initial });
 }
 
 /** Hands out blocks of one WebAssembly memory. They start on multiples of 16, and hold anything at first. */
 export class Arena {
-  memory = newMemory();
+  memory!: WebAssembly.Memory;
   /** Replaced, as every view is, when the memory grows. */
-  frame = new Int32Array(this.memory.buffer, 0, FRAME_BYTES / 4);
+  frame!: Int32Array;
   /** The bytes that have been allocated and not yet freed, with their padding. */
   liveBytes = 0;
-  private bytes = new Uint8Array(this.memory.buffer);
+  private bytes!: Uint8Array;
   private top = FRAME_BYTES;
   /** Free stretches below the top, in order. No two touch. */
   private holes: { start: Address; end: Address }[] = [];
   /** Freed small blocks, by their size in units of the alignment. */
   private spares: Address[][] = [];
   private slab = { start: 0, end: 0 };
+
+  constructor(private readonly wantsSharing = false) {
+    this.renewMemory();
+  }
+
+  get isShared(): boolean {
+    return !(this.bytes.buffer instanceof ArrayBuffer);
+  }
 
   allocate(bytes: number): Address {
     const size = paddedBytes(bytes);
@@ -98,10 +114,15 @@ export class Arena {
     return this.bytes.subarray(address, address + length);
   }
 
-  /** Gives memory back to the system, if nothing is allocated. A memory cannot shrink, so it is replaced. */
-  trim(): void {
-    if (this.liveBytes > 0 || this.bytes.length === INITIAL_BYTES) return;
-    this.memory = newMemory();
+  /** Gives memory back to the system if nothing is allocated, by replacing it, and says whether it did. */
+  trim(): boolean {
+    if (this.liveBytes > 0 || this.bytes.length <= KEPT_BYTES) return false;
+    this.renewMemory();
+    return true;
+  }
+
+  private renewMemory(): void {
+    this.memory = newMemory(this.wantsSharing);
     this.renewViews();
     this.reset();
   }

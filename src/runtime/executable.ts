@@ -1,21 +1,21 @@
 // Compiled kernels, and how they get their arguments: as 32-bit words in the arena's frame, so that one
-// call without arguments launches them all.
+// signature serves them all.
 import { elementBytes } from "#ir/dtype.ts";
 import type { Kernel, Literal, Scalar } from "#ir/loops/kernel.ts";
-import { type Arena, paddedBytes } from "./arena.ts";
-import { type Code, I32, i32 } from "./wasm/instructions.ts";
-import { ModuleWriter } from "./wasm/module.ts";
+import { type Address, type Arena, paddedBytes } from "./arena.ts";
+import type { Pool } from "./threads/pool.ts";
+import { I32, i32 } from "./wasm/instructions.ts";
+import { type Binary, ModuleWriter, WORKSPACE } from "./wasm/module.ts";
 import { Scalars } from "./wasm/scalars.ts";
 import { plainServices, type Services } from "./wasm/services.ts";
 import { Statements } from "./wasm/statements.ts";
 
 // The words of the frame.
 export const SERIAL_WORD = 0;
-const WORKSPACE_WORD = 1;
-export const FIRST_ARGUMENT_WORD = 2;
+export const FIRST_ARGUMENT_WORD = 1;
 
-/** The address of the memory that is a kernel's own while it runs. */
-export const WORKSPACE: Code = i32.load(i32.const(4 * WORKSPACE_WORD));
+/** Threads that wrote within one line would keep taking it from each other. */
+const CACHE_LINE_BYTES = 64;
 
 export function wordCount(type: Scalar): number {
   return Math.ceil(elementBytes(type) / 4);
@@ -34,37 +34,48 @@ export function wordsOf({ type, value }: Literal): number[] {
 }
 
 export class Executable {
-  private readonly link: (memory: WebAssembly.Memory) => () => void;
-  private readonly entries = new WeakMap<WebAssembly.Memory, () => void>();
-
   /** The workspace starts with `tables`, and holds anything after them. */
   constructor(
-    module: ModuleWriter,
+    readonly binary: Binary,
     private readonly workspaceBytes = 0,
     private readonly tables?: Uint8Array,
-  ) {
-    this.link = module.compile();
-  }
+  ) {}
 
   /** Runs to the end, on the arguments that are in the frame. Local arrays start as zeros if it `clears`. */
   run(arena: Arena, clears = false): void {
-    let entry = this.entries.get(arena.memory);
-    if (!entry) {
-      entry = this.link(arena.memory);
-      this.entries.set(arena.memory, entry);
-    }
-    if (this.workspaceBytes === 0) {
-      entry();
-      return;
-    }
-    const workspace = arena.allocate(this.workspaceBytes);
+    const entry = this.binary.entryFor(arena.memory);
+    if (this.workspaceBytes === 0) entry(4 * FIRST_ARGUMENT_WORD, 0);
+    else this.withWorkspaces(arena, 1, clears, (workspace) => entry(4 * FIRST_ARGUMENT_WORD, workspace));
+  }
+
+  /** Runs on each of several lists of arguments at the same time. They follow one another in the frame. */
+  share(arena: Arena, pool: Pool, tiles: number, wordsPerTile: number): void {
+    this.withWorkspaces(arena, tiles, false, (firstWorkspace, workspaceBytes) =>
+      pool.run(this.binary, arena.memory, {
+        tiles,
+        firstFrame: 4 * FIRST_ARGUMENT_WORD,
+        frameBytes: 4 * wordsPerTile,
+        firstWorkspace,
+        workspaceBytes,
+      }),
+    );
+  }
+
+  private withWorkspaces(
+    arena: Arena,
+    count: number,
+    clears: boolean,
+    use: (first: Address, spacing: number) => void,
+  ): void {
+    const spacing = paddedBytes(this.workspaceBytes) + CACHE_LINE_BYTES;
+    const first = arena.allocate(count * spacing);
     try {
-      if (clears) arena.view(workspace, this.workspaceBytes).fill(0);
-      if (this.tables) arena.overwrite(workspace, this.tables);
-      arena.frame[WORKSPACE_WORD] = workspace;
-      entry();
+      if (clears) arena.view(first, count * spacing).fill(0);
+      for (let tile = 0; this.tables && tile < count; tile++)
+        arena.overwrite(first + tile * spacing, this.tables);
+      use(first, spacing);
     } finally {
-      arena.free(workspace, this.workspaceBytes);
+      arena.free(first, count * spacing);
     }
   }
 }
@@ -80,9 +91,9 @@ export function compileKernel(
   const module = new ModuleWriter(kernel.body.some(({ at }) => at !== undefined));
   const scalars = new Scalars(module, module.main);
 
-  let word = FIRST_ARGUMENT_WORD;
+  let word = 0;
   for (const parameter of kernel.parameters) {
-    const address = [i32.const(0), 4 * word] as const;
+    const address = [module.frame, 4 * word] as const;
     if (parameter.kind === "memory")
       scalars.locals.set(parameter, [module.main.let(I32, i32.load(...address))]);
     else scalars.declare(parameter, scalars.load(parameter.type, address));
@@ -105,5 +116,5 @@ export function compileKernel(
     scalars.locals.set(pointer, [module.main.let(I32, i32.const(0))]);
 
   new Statements(scalars, services).write(kernel.body);
-  return new Executable(module, workspaceBytes, tables.length ? Uint8Array.from(tables) : undefined);
+  return new Executable(module.finish(), workspaceBytes, tables.length ? Uint8Array.from(tables) : undefined);
 }

@@ -1,11 +1,14 @@
-// Running an op's nests: at once if they are short, and otherwise as a task, a tile at a time.
+// Running an op's nests: at once if they are short, and otherwise as a task, a slice at a time.
 import { LimitError } from "#ir/diagnostic.ts";
 import { elementBytes } from "#ir/dtype.ts";
-import { mapsOf, type Place, type Space } from "#ir/loops/nest.ts";
+import { mapsOf, type Nest, type Place, type Space } from "#ir/loops/nest.ts";
 import type { Task } from "#ir/task.ts";
 import { type Address, type Arena, checkBlockSize, FRAME_BYTES, paddedBytes } from "./arena.ts";
-import { FIRST_ARGUMENT_WORD, SERIAL_WORD, wordsOf } from "./executable.ts";
+import { Executable, FIRST_ARGUMENT_WORD, SERIAL_WORD, wordsOf } from "./executable.ts";
 import type { Runnable } from "./heap.ts";
+import type { Pool } from "./threads/pool.ts";
+import { independentAxes, sharesOf, slicesOf, type Tile, wholeOf, workOf } from "./tiles.ts";
+import type { TunedNest } from "./tuned/nest.ts";
 
 /** Operands and result are dense, row-major and distinct blocks of the arena. A long kernel returns a task. */
 export type Launch = (
@@ -16,7 +19,11 @@ export type Launch = (
 
 /** The work between two pauses, in the rough nanoseconds of a nest's cost. */
 const SLICE = 1e6;
-const CALL_COST = 50;
+/** The same for each thread, when they share it. It is longer, as each slice ends with some of them idle. */
+const SHARED_SLICE = 4e6;
+/** A share is at least this much work, and each thread gets at most this many, in case another is slow. */
+const SHARE = 12e3;
+const SHARES_PER_THREAD = 8;
 
 // What an argument is counted from, if not from an operand.
 const RESULT = -1;
@@ -29,32 +36,15 @@ interface Pass {
   readonly space: Space;
   readonly bases: readonly number[];
   readonly words: readonly number[];
+  /** Those along which threads share it. There are none if it is short, or has no threads. */
+  readonly axes: readonly number[];
 }
 
-/** A box of a nest's points. */
-interface Tile {
-  readonly starts: readonly number[];
-  readonly extents: readonly number[];
-}
-
-function workOf(extents: readonly number[], { cost = 1 }: Space): number {
-  return CALL_COST + extents.reduce((points, extent) => points * extent, cost);
-}
-
-/** Halves the outermost loop that can be halved, so the points keep their order. */
-function* tilesOf(tile: Tile, space: Space): Generator<Tile> {
-  const { starts, extents } = tile;
-  const axis = extents.findIndex((extent) => extent > 1);
-  if (axis < 0 || workOf(extents, space) <= SLICE) {
-    yield tile;
-    return;
-  }
-  const half = Math.floor(extents[axis] / 2);
-  yield* tilesOf({ starts, extents: extents.with(axis, half) }, space);
-  yield* tilesOf(
-    { starts: starts.with(axis, starts[axis] + half), extents: extents.with(axis, extents[axis] - half) },
-    space,
-  );
+/** A box of a pass, with the arguments for each share of it. */
+interface Slice {
+  readonly pass: Pass;
+  readonly shares: readonly (readonly number[])[];
+  readonly work: number;
 }
 
 function wordsOfTile({ space, words }: Pass, { starts, extents }: Tile): number[] {
@@ -71,12 +61,17 @@ export class Plan {
   private readonly passes: Pass[] = [];
   private readonly scratchOffsets = new Map<Place, number>();
   private readonly presets: { contents: Uint8Array; offset: number }[] = [];
+  /** Kept only while the whole is short enough to run at once. */
+  private slices?: Slice[] = [];
   private scratchBytes = 0;
   private work = 0;
 
-  constructor(private readonly arena: Arena) {}
+  constructor(
+    private readonly arena: Arena,
+    private readonly pool?: Pool,
+  ) {}
 
-  add(space: Space, executable: Runnable): void {
+  add(space: Nest | TunedNest, executable: Runnable): void {
     const bases: number[] = [];
     const words: number[] = [];
     for (const { place, type, offset } of space.accesses) {
@@ -90,31 +85,38 @@ export class Plan {
     for (const parameter of space.parameters ?? []) words.push(...wordsOf(parameter));
     if (4 * (FIRST_ARGUMENT_WORD + words.length) > FRAME_BYTES)
       throw new LimitError("This op has too many operands.");
-    this.passes.push({ executable, space, bases, words });
-    this.work += workOf(space.extents, space);
+    const work = workOf(space.extents, space);
+    const isShared =
+      this.pool && work >= 2 * SHARE && executable instanceof Executable && executable.binary.isPortable;
+    const pass = { executable, space, bases, words, axes: isShared ? independentAxes(space) : [] };
+    this.passes.push(pass);
+    this.work += work;
+    if (this.work > SLICE) this.slices = undefined;
+    this.slices?.push(isShared ? this.sliceOf(pass, wholeOf(space)) : { pass, shares: [words], work });
   }
 
   readonly launch: Launch = (operands, result, serial) => {
-    if (this.work > SLICE) return this.inSlices([...operands], result, serial);
-    const { arena, passes, scratchBytes } = this;
+    const { arena, slices, scratchBytes } = this;
+    if (!slices) return this.withPauses([...operands], result, serial);
     const scratch = scratchBytes && this.allocateScratch();
     try {
-      for (const pass of passes) this.run(pass, pass.words, operands, result, scratch, serial);
+      for (const slice of slices) this.run(slice, operands, result, scratch, serial);
     } finally {
       if (scratchBytes) arena.free(scratch, scratchBytes);
     }
     return undefined;
   };
 
-  private *inSlices(operands: readonly Address[], result: Address, serial: number): Task<void> {
+  private *withPauses(operands: readonly Address[], result: Address, serial: number): Task<void> {
     const scratch = this.allocateScratch();
     try {
       let sincePause = 0;
       for (const pass of this.passes) {
-        const { space } = pass;
-        for (const tile of tilesOf({ starts: space.extents.map(() => 0), extents: space.extents }, space)) {
-          this.run(pass, wordsOfTile(pass, tile), operands, result, scratch, serial);
-          sincePause += workOf(tile.extents, space);
+        const mostWork = this.pool && pass.axes.length > 0 ? SHARED_SLICE * this.pool.size : SLICE;
+        for (const tile of slicesOf(wholeOf(pass.space), pass.space, mostWork)) {
+          const slice = this.sliceOf(pass, tile);
+          this.run(slice, operands, result, scratch, serial);
+          sincePause += slice.work;
           if (sincePause < SLICE / 2) continue;
           sincePause = 0;
           yield;
@@ -125,6 +127,14 @@ export class Plan {
     }
   }
 
+  private sliceOf(pass: Pass, tile: Tile): Slice {
+    const work = workOf(tile.extents, pass.space);
+    const room = (FRAME_BYTES / 4 - FIRST_ARGUMENT_WORD) / pass.words.length;
+    const count = Math.floor(Math.min(work / SHARE, room, SHARES_PER_THREAD * (this.pool?.size ?? 0)));
+    const tiles = count > 1 && pass.axes.length > 0 ? sharesOf(tile, pass.axes, count) : [tile];
+    return { pass, shares: tiles.map((share) => wordsOfTile(pass, share)), work };
+  }
+
   private allocateScratch(): Address {
     const scratch = this.arena.allocate(this.scratchBytes);
     for (const { contents, offset } of this.presets) this.arena.overwrite(scratch + offset, contents);
@@ -132,23 +142,27 @@ export class Plan {
   }
 
   private run(
-    { executable, bases }: Pass,
-    words: readonly number[],
+    { pass: { executable, bases }, shares }: Slice,
     operands: readonly Address[],
     result: Address,
     scratch: Address,
     serial: number,
   ): void {
-    const { frame } = this.arena;
+    const { arena } = this;
+    const { frame } = arena;
     frame[SERIAL_WORD] = serial;
-    let word = 0;
-    for (; word < bases.length; word++) {
-      const base = bases[word];
-      const start = base >= 0 ? operands[base] : base === RESULT ? result : base === SCRATCH ? scratch : 0;
-      frame[FIRST_ARGUMENT_WORD + word] = start + words[word];
+    let next = FIRST_ARGUMENT_WORD;
+    for (const words of shares) {
+      let word = 0;
+      for (; word < bases.length; word++) {
+        const base = bases[word];
+        const start = base >= 0 ? operands[base] : base === RESULT ? result : base === SCRATCH ? scratch : 0;
+        frame[next++] = start + words[word];
+      }
+      for (; word < words.length; word++) frame[next++] = words[word];
     }
-    for (; word < words.length; word++) frame[FIRST_ARGUMENT_WORD + word] = words[word];
-    executable.run(this.arena);
+    if (shares.length === 1) executable.run(arena);
+    else (executable as Executable).share(arena, this.pool as Pool, shares.length, shares[0].length);
   }
 
   private locate(place: Place): [base: number, offset: number] {

@@ -16,6 +16,7 @@ import { digest, floatsOf, floatTensor, type Tensor } from "#ir/tensor.ts";
 import { keyType, type Type, tensorType } from "#ir/type.ts";
 import { Runtime } from "./runtime.ts";
 import { defined, launchOn, operandOf, Source, toTensor } from "./testing/arrays.ts";
+import { ModuleWriter } from "./wasm/module.ts";
 
 function callOf<A extends Attributes>(op: Op<A>, attributes: A, ...operandTypes: Type[]) {
   return { op, attributes, operandTypes, type: inferType(op, operandTypes, attributes) };
@@ -37,7 +38,7 @@ test("sizes and widths are not part of a kernel's code", () => {
     runtime.prepare(callOf(send, { bits: 3 * n, purpose: "masked", to: "bob" }, words));
     runtime.prepare(callOf(softmax, { axis: 1 }, floats));
   };
-  const compilations = vi.spyOn(WebAssembly, "Module");
+  const compilations = vi.spyOn(ModuleWriter.prototype, "finish");
   const countFor = (n: number) => {
     compilations.mockClear();
     prepareAll(n);

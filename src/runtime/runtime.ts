@@ -6,12 +6,15 @@ import type { Task } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";
 import { type Type, tensorType } from "#ir/type.ts";
 import { type Address, Arena, checkBlockSize, storageBytes } from "./arena.ts";
+import { Executable } from "./executable.ts";
 import { compileWithHeap, type Runnable } from "./heap.ts";
 import { type Launch, Plan } from "./launch.ts";
+import { Pool, type Threads } from "./threads/pool.ts";
 import { compileTuned, type TunedNest } from "./tuned/nest.ts";
 import { TUNED_VARIANTS } from "./tuned/variants.ts";
+import { Binary } from "./wasm/module.ts";
 
-export type { Launch };
+export type { Launch, Threads };
 
 /** An op applied to operands whose types are all concrete. A graph's signature is one. */
 export interface Call {
@@ -32,14 +35,25 @@ export function stored(place: Place, type: Type): Stored {
 
 /** Runs host ops as WebAssembly. Any number of tasks may be interleaved on one runtime. */
 export class Runtime {
-  readonly arena = new Arena();
-  private readonly kernels = new Map<string, Runnable>();
+  readonly arena: Arena;
+  private readonly pool?: Pool;
+  private readonly kernels = new Map<string, Runnable | Binary>();
+
+  constructor(threads?: Threads) {
+    this.arena = new Arena(threads !== undefined && threads.cores > 1);
+    if (threads && this.arena.isShared) this.pool = new Pool(threads);
+  }
+
+  /** Gives back the memory of a large run that has ended. */
+  trim(): void {
+    if (this.arena.trim()) this.pool?.dismiss();
+  }
 
   /** Compiles whatever the call needs that no earlier call did. The launch can be kept and used again. */
   prepare({ op, attributes, operandTypes, type }: Call): Launch {
     if (!op.loops) throw new Error(`No host runs ${op.name} as a kernel.`);
     for (const each of [...operandTypes, type]) checkBlockSize(storageBytes(each));
-    const plan = new Plan(this.arena);
+    const plan = new Plan(this.arena, this.pool);
     if (storageBytes(type) === 0) return plan.launch;
     const ownTypes = operandTypes.slice(0, ownOperandCount(op, operandTypes));
     const operands = ownTypes.map((each, position) => stored(position, each));
@@ -78,12 +92,12 @@ export class Runtime {
 
   private kernel(nest: Nest | TunedNest): Runnable {
     const key = kernelKey(nest);
-    let executable = this.kernels.get(key);
-    if (!executable) {
+    let code = this.kernels.get(key);
+    if (!code) {
       if (this.kernels.size === MAX_CACHED_KERNELS) this.kernels.clear();
-      executable = "write" in nest ? compileTuned(nest) : compileWithHeap(kernelOf(nest));
-      this.kernels.set(key, executable);
+      code = "write" in nest ? compileTuned(nest) : compileWithHeap(kernelOf(nest));
+      this.kernels.set(key, code);
     }
-    return executable;
+    return code instanceof Binary ? new Executable(code, (nest as TunedNest).workspaceBytes) : code;
   }
 }

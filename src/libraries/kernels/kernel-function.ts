@@ -265,7 +265,7 @@ export class KernelFunction extends PyObject {
     const version = this.version(args, keywords, staticSizes, overlapping);
     const ready = {
       ...version,
-      program: programOf(version.compiled.kernel),
+      program: programOf(version.compiled.kernel, currentRuntime().arena),
       compileMs: performance.now() - start,
     };
     this.versions.set(key, [ready, ...versions.slice(0, MAX_VERSIONS - 1)]);

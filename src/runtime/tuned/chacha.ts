@@ -81,6 +81,7 @@ export function drawInLanes(key: Stored, result: Stored, bits: number): Tuned {
       counters: [{ offset: 0, strides: [BLOCKS] }],
       parameters: [mask],
       cost: 40 * BLOCKS,
+      parallel: true,
       write: (point) => writeBlocks(point, widens),
     },
     rest,

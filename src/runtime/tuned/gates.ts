@@ -1,12 +1,13 @@
 // One kernel for all circuits, which reads the gates from a list. A comparison has thousands of gates, so
 // straight-line code would take longer to compile than most programs take to run. Working on several
 // vectors for each entry of the list makes up for reading it.
-import { int, uint } from "#ir/dtype.ts";
+import { int } from "#ir/dtype.ts";
 import * as e from "#ir/loops/expressions.ts";
 import { asVectors } from "#ir/loops/library/planes.ts";
-import { type Access, access, type Stored, scratch } from "#ir/loops/nest.ts";
+import { type Access, access, type Stored } from "#ir/loops/nest.ts";
 import type { Gates } from "#ir/ops/planes.ts";
 import { type Code, I32, i32, type Local, V128, v128 } from "../wasm/instructions.ts";
+import { WORKSPACE } from "../wasm/module.ts";
 import type { Point, Tuned, TunedNest } from "./nest.ts";
 
 const WIDE = 6;
@@ -30,7 +31,8 @@ function listingOf(layer: Gates): Uint8Array {
 
 /** Gathers `width` vectors of every wire, which keeps them close in the cache, and then runs the list. */
 function writeBlock({ routine, addresses, values }: Point, width: number): void {
-  const [listing, wires, result, ...operands] = addresses;
+  const [listing, result, ...operands] = addresses;
+  const wires = routine.let(I32, WORKSPACE);
   const [planeBytes, outputCount, ...planeCounts] = values;
   const offsets = Array.from({ length: width }, (_, vector) => 16 * vector);
   const times = (count: Code, write: () => void): void => {
@@ -82,13 +84,14 @@ export function listedGates(operands: readonly Stored[], result: Stored, layer: 
     offset: 0,
     strides: [0],
   };
-  const wires = access(scratch(uint(128), [counts.reduce((sum, count) => sum + count), width]), [0]);
   const blocks = (count: number, first: number): TunedNest => ({
     name: `gates on ${width} vectors`,
     extents: [count],
-    accesses: [listing, wires, ...[result, ...operands].map((planes) => access(planes, [width], first))],
+    accesses: [listing, ...[result, ...operands].map((planes) => access(planes, [width], first))],
     parameters: [16 * vectors, outputs, ...counts].map(e.index),
     cost: contents.length / 4,
+    parallel: true,
+    workspaceBytes: 16 * width * counts.reduce((sum, count) => sum + count),
     write: (point) => writeBlock(point, width),
   });
   // A last, ragged block is moved back to overlap the one before it.

@@ -1,18 +1,18 @@
 // The product of two matrices over the 128-bit ring. WebAssembly has no wide multiply, but it can multiply
 // eight pairs of 16-bit integers at once. So each element is cut into 11 signed limbs of 12 bits, and
 // Karatsuba's identity gets the 66 limb products that matter from 41 matrix products, called planes.
+import { range } from "d3-array";
 import { int, uint8 } from "#ir/dtype.ts";
 import * as e from "#ir/loops/expressions.ts";
 import type { Product } from "#ir/loops/library/matrices.ts";
-import { type Access, access, scratch } from "#ir/loops/nest.ts";
+import { access, type Stored, scratch } from "#ir/loops/nest.ts";
 import { fillWith } from "#ir/loops/structured.ts";
-import { WORKSPACE } from "../executable.ts";
 import { type Code, call, I32, i16x8, i32, i32x4, i64x2, select, V128, v128 } from "../wasm/instructions.ts";
 import { Integers } from "../wasm/integers.ts";
-import type { ModuleWriter } from "../wasm/module.ts";
+import { type ModuleWriter, WORKSPACE } from "../wasm/module.ts";
 import type { Routine } from "../wasm/routine.ts";
 import { Scalars } from "../wasm/scalars.ts";
-import type { Point, Tuned } from "./nest.ts";
+import type { Point, Tuned, TunedNest } from "./nest.ts";
 import { transposed } from "./shuffles.ts";
 
 const LIMBS = 11;
@@ -21,8 +21,8 @@ const ELEMENT_BYTES = 16;
 
 /** The limbs that each plane holds the sum of: first each on its own, then each pair whose product counts. */
 const PLANES: readonly (readonly number[])[] = [
-  ...upTo(LIMBS).map((i) => [i]),
-  ...upTo(LIMBS).flatMap((j) => upTo(Math.min(j, LIMBS - j)).map((i) => [i, j])),
+  ...range(LIMBS).map((i) => [i]),
+  ...range(LIMBS).flatMap((j) => range(Math.min(j, LIMBS - j)).map((i) => [i, j])),
 ];
 
 /** The longest sum whose cross terms, up to 2 * 2048^2 each, still span no more than 32 bits. */
@@ -36,12 +36,10 @@ const TILE_ROWS = STRIP;
 const TILE_COLUMNS = 2 * STRIP;
 const TILE_BYTES = 4 * TILE_ROWS * TILE_COLUMNS;
 const PRODUCTS_BYTES = PLANES.length * TILE_BYTES;
+/** The workspace holds a tile's products, the sums of their diagonals, and then the packed columns. */
+const PANEL_OFFSET = PRODUCTS_BYTES + 32 * LIMBS;
 /** How many rows of x are packed at a time. */
 const BLOCK_ROWS = 256;
-
-function upTo(length: number): number[] {
-  return Array.from({ length }, (_, position) => position);
-}
 
 function indices(count: number): (typeof I32)[] {
   return Array(count).fill(I32);
@@ -55,7 +53,7 @@ function atMost(x: Code, limit: number): Code {
 function limbsOf(routine: Routine, elements: readonly Code[]): Code[] {
   const words = transposed(routine, elements);
   let carry: Code = v128.const(0n);
-  return upTo(LIMBS).map((limb) => {
+  return range(LIMBS).map((limb) => {
     const [word, shift] = [(limb * LIMB_BITS) >> 4, (limb * LIMB_BITS) % 16];
     const low = i16x8.shr_u(words[word], i32.const(shift));
     const straddles = shift + LIMB_BITS > 16 && word + 1 < words.length;
@@ -72,7 +70,7 @@ function limbsOf(routine: Routine, elements: readonly Code[]): Code[] {
 function packing(module: ModuleWriter): Routine {
   const routine = module.routine(indices(8));
   const [source, lineBytes, termBytes, lines, terms, target, pairBytes, planeBytes] = routine.parameters;
-  const offsets = upTo(STRIP).map((line) =>
+  const offsets = range(STRIP).map((line) =>
     routine.let(
       I32,
       select(i32.gt_s(lines, i32.const(line)), i32.mul(lineBytes, i32.const(line)), i32.const(0)),
@@ -103,10 +101,10 @@ function packing(module: ModuleWriter): Routine {
 function multiplying(module: ModuleWriter): Routine {
   const routine = module.routine(indices(4));
   const [x, y, end, target] = routine.parameters;
-  const sums = upTo(2 * TILE_ROWS).map(() => routine.let(V128, v128.const(0n)));
+  const sums = range(2 * TILE_ROWS).map(() => routine.let(V128, v128.const(0n)));
   routine.loop((again) => {
     const halves = [0, 16].map((offset) => routine.let(V128, v128.load(y, offset)));
-    for (const row of upTo(TILE_ROWS)) {
+    for (const row of range(TILE_ROWS)) {
       const pair = routine.let(V128, v128.load32_splat(x, 4 * row));
       for (const [half, columns] of halves.entries()) {
         const sum = sums[2 * row + half];
@@ -130,7 +128,7 @@ function recombining(module: ModuleWriter): Routine {
   const bias = routine.let(V128, i32x4.splat(i32.const(BIAS)));
   // The sums of the diagonals go through memory, or the engine would load every product before adding any.
   const sums = routine.let(I32, i32.add(WORKSPACE, i32.const(PRODUCTS_BYTES)));
-  for (const diagonal of upTo(LIMBS)) {
+  for (const diagonal of range(LIMBS)) {
     const terms = PLANES.flatMap(([i, j], plane) => {
       if (i + (j ?? i) !== diagonal) return [];
       const term =
@@ -144,8 +142,8 @@ function recombining(module: ModuleWriter): Routine {
   }
 
   for (const half of [0, 1]) {
-    const [low, high, carried] = upTo(3).map(() => routine.let(V128, v128.const(0n)));
-    for (const diagonal of upTo(LIMBS)) {
+    const [low, high, carried] = range(3).map(() => routine.let(V128, v128.const(0n)));
+    for (const diagonal of range(LIMBS)) {
       const sum = routine.let(V128, v128.load(sums, 16 * (2 * diagonal + half)));
       const shift = diagonal * LIMB_BITS;
       const word = shift < 64 ? low : high;
@@ -166,14 +164,21 @@ function recombining(module: ModuleWriter): Routine {
   return routine;
 }
 
-/** A chunk of the sum, for a block of rows and a tile's width of columns. The first columns pack the rows. */
-function writePanel({ module, routine, addresses, values }: Point): void {
-  const [x, y, result, packedX, packedY] = addresses;
-  const [termsLeft, rowsLeft, column, xRowBytes, columns, planeBytes] = values;
-  const [pack, multiply, recombine] = [packing(module), multiplying(module), recombining(module)];
-  const [terms, rows] = [atMost(termsLeft, CHUNK), atMost(rowsLeft, BLOCK_ROWS)].map((n) =>
-    routine.let(I32, n),
+/** Packs a strip of rows of x. */
+function writeStrip({ module, routine, addresses: [x, strip], values }: Point): void {
+  const [rowsLeft, terms, xRowBytes, planeBytes] = values;
+  const element = i32.const(ELEMENT_BYTES);
+  routine.emit(
+    call(packing(module), x, xRowBytes, element, rowsLeft, terms, strip, i32.const(16), planeBytes),
   );
+}
+
+/** A chunk of the sum, for a block of packed rows and a tile's width of columns. */
+function writePanel({ module, routine, addresses, values }: Point): void {
+  const [packedX, y, result] = addresses;
+  const [column, terms, rows, columns, planeBytes] = values;
+  const [pack, multiply, recombine] = [packing(module), multiplying(module), recombining(module)];
+  const packedY = routine.let(I32, i32.add(WORKSPACE, i32.const(PANEL_OFFSET)));
   const rowBytes = routine.let(I32, i32.mul(columns, i32.const(ELEMENT_BYTES)));
   const yPlaneBytes = routine.let(I32, i32.add(planeBytes, planeBytes));
   const element = i32.const(ELEMENT_BYTES);
@@ -203,10 +208,6 @@ function writePanel({ module, routine, addresses, values }: Point): void {
   );
   routine.count(top, rows, TILE_ROWS, () => {
     const height = routine.let(I32, atMost(i32.sub(rows, top), TILE_ROWS));
-    routine.if(i32.eqz(column), () => {
-      const source = i32.add(x, i32.mul(top, xRowBytes));
-      routine.emit(call(pack, source, xRowBytes, element, height, terms, strip, i32.const(16), planeBytes));
-    });
     const [panel, products] = [routine.let(I32, packedY), routine.let(I32, WORKSPACE)];
     routine.repeat(i32.const(PLANES.length), () => {
       routine.emit(call(multiply, strip, panel, i32.add(strip, usedBytes), products));
@@ -238,35 +239,49 @@ function pays({ rows, depth, columns }: Product): boolean {
   return height * width * (0.85 * depth + 12) + 3 * depth * (height + width) < 2.5 * rows * depth * columns;
 }
 
-export function limbProduct(product: Product): Tuned {
-  if (!pays(product)) return undefined;
-  const { x, y, result, rows, depth, columns } = product;
-  const [blockRows, chunk] = [Math.min(rows, BLOCK_ROWS), Math.min(depth, CHUNK)];
-  // An odd number of vectors, or the planes of a strip would fall in the same few cache sets.
-  const planeBytes = 16 * (Math.ceil(chunk / 2) | 1);
-  const strips = (count: number): Access =>
-    access(scratch(uint8, [count, PLANES.length, planeBytes]), [0, 0, 0]);
+/** Adds the terms from `term` into the rows from `top`, for one chunk and one block. */
+function addBlock(product: Product, packed: Stored, term: number, top: number): TunedNest[] {
+  const { x, y, result, depth, columns } = product;
+  const [terms, rows] = [Math.min(depth - term, CHUNK), Math.min(product.rows - top, BLOCK_ROWS)];
+  const planeBytes = packed.shape[2];
+  const stripBytes = PLANES.length * planeBytes;
   return [
-    fillWith(result, 0),
+    {
+      name: "limb strips",
+      extents: [Math.ceil(rows / STRIP)],
+      accesses: [access(x, [STRIP * depth], top * depth + term), access(packed, [stripBytes])],
+      counters: [{ offset: rows, strides: [-STRIP] }],
+      parameters: [terms, ELEMENT_BYTES * depth, planeBytes].map(e.index),
+      cost: 3 * STRIP * terms,
+      parallel: true,
+      write: writeStrip,
+    },
     {
       name: "limb product",
-      extents: [Math.ceil(depth / CHUNK), Math.ceil(rows / BLOCK_ROWS), Math.ceil(columns / TILE_COLUMNS)],
+      extents: [Math.ceil(columns / TILE_COLUMNS)],
       accesses: [
-        access(x, [CHUNK, BLOCK_ROWS * depth, 0]),
-        access(y, [CHUNK * columns, 0, TILE_COLUMNS]),
-        access(result, [0, BLOCK_ROWS * columns, TILE_COLUMNS]),
-        strips(Math.ceil(blockRows / STRIP)),
-        strips(TILE_COLUMNS / STRIP),
+        access(packed, [0]),
+        access(y, [TILE_COLUMNS], term * columns),
+        access(result, [TILE_COLUMNS], top * columns),
       ],
-      counters: [
-        { offset: depth, strides: [-CHUNK, 0, 0] },
-        { offset: rows, strides: [0, -BLOCK_ROWS, 0] },
-        { offset: 0, strides: [0, 0, TILE_COLUMNS] },
-      ],
-      parameters: [e.index(ELEMENT_BYTES * depth), e.index(columns), e.index(planeBytes)],
-      cost: blockRows * chunk * TILE_COLUMNS,
-      workspaceBytes: PRODUCTS_BYTES + 32 * LIMBS,
+      counters: [{ offset: 0, strides: [TILE_COLUMNS] }],
+      parameters: [terms, rows, columns, planeBytes].map(e.index),
+      cost: rows * terms * TILE_COLUMNS,
+      parallel: true,
+      workspaceBytes: PANEL_OFFSET + (TILE_COLUMNS / STRIP) * stripBytes,
       write: writePanel,
     },
   ];
+}
+
+export function limbProduct(product: Product): Tuned {
+  if (!pays(product)) return undefined;
+  const { result, rows, depth } = product;
+  // An odd number of vectors, or the planes of a strip would fall in the same few cache sets.
+  const planeBytes = 16 * (Math.ceil(Math.min(depth, CHUNK) / 2) | 1);
+  const packed = scratch(uint8, [Math.ceil(Math.min(rows, BLOCK_ROWS) / STRIP), PLANES.length, planeBytes]);
+  const blocks = range(0, depth, CHUNK).flatMap((term) =>
+    range(0, rows, BLOCK_ROWS).flatMap((top) => addBlock(product, packed, term, top)),
+  );
+  return [fillWith(result, 0), ...blocks];
 }

@@ -1,8 +1,8 @@
 import { elementBytes } from "#ir/dtype.ts";
 import { mapsOf, type Nest, type Space } from "#ir/loops/nest.ts";
-import { Executable, FIRST_ARGUMENT_WORD, wordCount } from "../executable.ts";
+import { wordCount } from "../executable.ts";
 import { type Code, I32, i32, type Local } from "../wasm/instructions.ts";
-import { ModuleWriter } from "../wasm/module.ts";
+import { type Binary, ModuleWriter } from "../wasm/module.ts";
 import type { Routine } from "../wasm/routine.ts";
 import { Scalars } from "../wasm/scalars.ts";
 
@@ -17,6 +17,9 @@ export interface Point {
 
 /** A nest whose body is written in WebAssembly, and which is launched and sliced like any other. */
 export interface TunedNest extends Space {
+  /** Whether the points are independent of one another. */
+  readonly parallel?: boolean;
+  /** The code does not depend on it. */
   readonly workspaceBytes?: number;
   write(point: Point): void;
 }
@@ -25,12 +28,12 @@ export interface TunedNest extends Space {
 export type Tuned = readonly (Nest | TunedNest)[] | undefined;
 
 /** Takes the same arguments as the kernel that `kernelOf` makes. */
-export function compileTuned(nest: TunedNest): Executable {
+export function compileTuned(nest: TunedNest): Binary {
   const module = new ModuleWriter();
   const routine = module.main;
   const scalars = new Scalars(module, routine);
-  let word = FIRST_ARGUMENT_WORD;
-  const nextIndex = (): Code => i32.load(i32.const(0), 4 * word++);
+  let word = 0;
+  const nextIndex = (): Code => i32.load(module.frame, 4 * word++);
   const origins = mapsOf(nest).map(nextIndex);
   const extents = nest.extents.map(nextIndex);
   const steps = origins.map((_, map) => {
@@ -38,7 +41,7 @@ export function compileTuned(nest: TunedNest): Executable {
     return extents.map(() => routine.let(I32, i32.mul(nextIndex(), i32.const(size))));
   });
   const parameters = (nest.parameters ?? []).flatMap(({ type }) => {
-    const limbs = scalars.load(type, [i32.const(0), 4 * word]);
+    const limbs = scalars.load(type, [module.frame, 4 * word]);
     word += wordCount(type);
     return scalars.keep(type, limbs);
   });
@@ -59,5 +62,5 @@ export function compileTuned(nest: TunedNest): Executable {
     });
   }
   loop(0, origins);
-  return new Executable(module, nest.workspaceBytes);
+  return module.finish();
 }

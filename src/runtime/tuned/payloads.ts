@@ -109,7 +109,7 @@ export function unpackUnaligned(payload: Stored, result: Stored, bits: Widths): 
     ];
     const write = (point: Point): void => readGroup(point, elementBytes(result.dtype), limbs);
     return [
-      { name: `receive in ${limbs} limbs`, ...space, parameters, write },
+      { name: `receive in ${limbs} limbs`, ...space, parameters, parallel: true, write },
       ...readRun(payload, result, rest),
     ];
   });

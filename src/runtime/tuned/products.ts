@@ -100,6 +100,7 @@ function tiledProduct(product: Product, tiling: Tiling): Tuned {
       ],
       parameters: [e.index(depth), e.index(depth * size), e.index(columns * size)],
       cost: (tiling.rows * depth * width) / 4,
+      parallel: true,
       write: (point) => writeTile(point, tiling, size),
     },
     addProduct(product, [0, rows], [panels * width, columns]),

@@ -196,6 +196,7 @@ export function scanByTables(
           e.index,
         ),
         cost: groups * vectorCount(variant),
+        parallel: true,
         write: (point) => writeElement(point, variant),
       },
     );

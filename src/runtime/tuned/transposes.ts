@@ -3,8 +3,8 @@ import { elementBytes, uint8 } from "#ir/dtype.ts";
 import * as e from "#ir/loops/expressions.ts";
 import { asVectors, gatherPlanes, packPlanes, planeLength } from "#ir/loops/library/planes.ts";
 import { access, accessAs, type Stored } from "#ir/loops/nest.ts";
-import { WORKSPACE } from "../executable.ts";
 import { type Code, I32, i32, i64, i64x2, type Local, V128, v128 } from "../wasm/instructions.ts";
+import { WORKSPACE } from "../wasm/module.ts";
 import type { Routine } from "../wasm/routine.ts";
 import type { Point, Tuned, TunedNest } from "./nest.ts";
 
@@ -77,6 +77,7 @@ function pass(
     ],
     parameters: [e.index(skipped), e.index(count), e.index(16 * vectors)],
     cost: 2 * GROUP,
+    parallel: true,
     workspaceBytes: 16 * SIDE,
   };
 }

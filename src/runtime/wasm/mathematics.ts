@@ -9,14 +9,6 @@ import { Scalars } from "./scalars.ts";
 import { plainServices } from "./services.ts";
 import { Statements } from "./statements.ts";
 
-function fmod(x: number, y: number): number {
-  return x % y;
-}
-
-function pow(x: number, y: number): number {
-  return x === 1 || (x === -1 && Math.abs(y) === Infinity) ? 1 : x ** y;
-}
-
 function written(module: ModuleWriter, formula: (b: Builder, x: Expression) => Expression): Callee {
   const scalars = new Scalars(module, module.routine([F64], [F64]));
   const x = e.variable("x", float64);
@@ -31,6 +23,5 @@ function written(module: ModuleWriter, formula: (b: Builder, x: Expression) => E
 export function mathematicsOf(module: ModuleWriter, name: MathFunction, arity: number): Callee {
   if (module.isUsers && (name === "exp" || name === "log"))
     return module.once(name, () => written(module, name === "exp" ? exp : log));
-  const value = name === "fmod" ? fmod : name === "pow" ? pow : Math[name];
-  return module.import({ name, value, parameterTypes: new Array(arity).fill(F64), resultTypes: [F64] });
+  return module.import({ name, parameterTypes: new Array(arity).fill(F64), resultTypes: [F64] });
 }

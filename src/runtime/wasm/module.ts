@@ -1,13 +1,27 @@
-import { type Callee, type Code, Local, unsignedLeb, type ValueType } from "./instructions.ts";
+import type { Entry } from "../threads/board.ts";
+import { instantiate } from "./imports.ts";
+import { type Callee, type Code, I32, i32, Local, unsignedLeb, type ValueType } from "./instructions.ts";
 import { Routine } from "./routine.ts";
 
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
-const [TYPES, IMPORTS, FUNCTIONS, EXPORTS, CODE] = [1, 2, 3, 7, 10];
-const [FUNCTION_KIND, MEMORY_KIND, FUNCTION_TYPE, GET] = [0x00, 0x02, 0x60, 0x20];
+const [TYPES, IMPORTS, FUNCTIONS, GLOBALS, EXPORTS, CODE] = [1, 2, 3, 6, 7, 10];
+const [FUNCTION_KIND, MEMORY_KIND, FUNCTION_TYPE, MUTABLE] = [0x00, 0x02, 0x60, 0x01];
+const [END, GET, GET_GLOBAL, SET_GLOBAL] = [0x0b, 0x20, 0x23, 0x24];
+
+/** All that 32 bits address. */
+export const MAX_PAGES = 1 << 16;
+const [ANY_MEMORY, SHARED_MEMORY] = [
+  [0, 0],
+  [3, 0, unsignedLeb(MAX_PAGES)],
+];
+
+/** The address of the memory that is a kernel's own while it runs. */
+export const WORKSPACE: Code = [GET_GLOBAL, 0];
 
 interface Import extends Callee {
   readonly name: string;
-  readonly value: CallableFunction;
+  /** Without one, it is a function of `MATHEMATICS`. */
+  readonly value?: CallableFunction;
 }
 
 /** Bytes that follow their own length. */
@@ -29,12 +43,45 @@ function section(id: number, items: readonly Part[]): Part {
   return [id, new Sized(list(items))];
 }
 
-const [ENVIRONMENT, MAIN] = [text("env"), text("main")];
-const MEMORY_IMPORT = [ENVIRONMENT, text("memory"), MEMORY_KIND, 0, 0];
+const [ENVIRONMENT, MATH, MEMORY, MAIN] = ["env", "math", "memory", "main"].map(text);
 
-/** A module that imports its memory and exports one function, which takes and gives nothing. */
+/** A kernel's code. A module says whether its memory is shared, so it is compiled for the first that it meets. */
+export class Binary {
+  private module?: { readonly compiled: WebAssembly.Module; readonly isShared: boolean };
+  private readonly entries = new WeakMap<WebAssembly.Memory, Entry>();
+
+  constructor(
+    private readonly encode: (isShared: boolean) => Uint8Array<ArrayBuffer>,
+    private readonly services: WebAssembly.ModuleImports,
+  ) {}
+
+  /** Whether it can run on another thread, as it asks nothing of this one. */
+  get isPortable(): boolean {
+    return Object.keys(this.services).length === 0;
+  }
+
+  moduleFor(memory: WebAssembly.Memory): WebAssembly.Module {
+    const isShared = !(memory.buffer instanceof ArrayBuffer);
+    if (this.module?.isShared !== isShared)
+      this.module = { compiled: new WebAssembly.Module(this.encode(isShared)), isShared };
+    return this.module.compiled;
+  }
+
+  entryFor(memory: WebAssembly.Memory): Entry {
+    let entry = this.entries.get(memory);
+    if (!entry) {
+      entry = instantiate(this.moduleFor(memory), memory, this.services);
+      this.entries.set(memory, entry);
+    }
+    return entry;
+  }
+}
+
+/** A module that imports its memory and exports one function, which is an `Entry`. */
 export class ModuleWriter {
-  readonly main = new Routine();
+  readonly main = new Routine([I32, I32]);
+  /** In `main`, the address of the arguments. */
+  readonly frame = this.main.parameters[0];
   private readonly routines = [this.main];
   private readonly imports: Import[] = [];
 
@@ -42,7 +89,9 @@ export class ModuleWriter {
   private readonly sites = { allocate: 0, while: 0 };
 
   /** A user's kernel is compiled once and may run long, so it is worth more code than an op's. */
-  constructor(readonly isUsers = false) {}
+  constructor(readonly isUsers = false) {
+    this.main.emit([this.main.parameters[1], SET_GLOBAL, 0]);
+  }
 
   /** Numbers the statements of one kind. */
   newSite(kind: "allocate" | "while"): number {
@@ -68,15 +117,12 @@ export class ModuleWriter {
     return known ?? wanted;
   }
 
-  /** Compiles the module, and gives a way to make its function for a memory. */
-  compile(): (memory: WebAssembly.Memory) => () => void {
-    const module = new WebAssembly.Module(this.encode());
-    const functions = Object.fromEntries(this.imports.map(({ name, value }) => [name, value]));
-    return (memory) =>
-      new WebAssembly.Instance(module, { env: { ...functions, memory } }).exports.main as () => void;
+  finish(): Binary {
+    const services = this.imports.flatMap(({ name, value }) => (value ? [[name, value]] : []));
+    return new Binary((isShared) => this.encode(isShared), Object.fromEntries(services));
   }
 
-  private encode(): Uint8Array<ArrayBuffer> {
+  private encode(isShared: boolean): Uint8Array<ArrayBuffer> {
     const callees: Callee[] = [...this.imports, ...this.routines];
     // Each function has a type of its own, with the same index.
     const types = callees.map((callee) => [
@@ -84,13 +130,20 @@ export class ModuleWriter {
       list(callee.parameterTypes),
       list(callee.resultTypes),
     ]);
-    const imports = this.imports.map((callee) => [ENVIRONMENT, text(callee.name), FUNCTION_KIND, callee]);
+    const imports = this.imports.map((callee) => [
+      callee.value ? ENVIRONMENT : MATH,
+      text(callee.name),
+      FUNCTION_KIND,
+      callee,
+    ]);
+    const memory = [ENVIRONMENT, MEMORY, MEMORY_KIND, isShared ? SHARED_MEMORY : ANY_MEMORY];
     const bodies = this.routines.map((routine) => new Sized(routine.code));
     const bytes: number[] = [];
     const sections = [
       section(TYPES, types),
-      section(IMPORTS, [MEMORY_IMPORT, ...imports]),
+      section(IMPORTS, [memory, ...imports]),
       section(FUNCTIONS, this.routines),
+      section(GLOBALS, [[I32, MUTABLE, i32.const(0), END]]),
       section(EXPORTS, [[MAIN, FUNCTION_KIND, this.main]]),
       section(CODE, bodies),
     ];

@@ -1,0 +1,4 @@
+import { helper } from "#runtime/threads/helper.ts";
+
+const receive = helper();
+self.onmessage = ({ data }) => receive(data);
