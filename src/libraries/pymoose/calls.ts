@@ -1,7 +1,7 @@
 // The ways in which ops take their operands, shared by the functions and the operators.
 import { bool, float64, int64, uint64 } from "#ir/dtype.ts";
 import type { Attributes, Op } from "#ir/op.ts";
-import { div } from "#ir/ops/arithmetic.ts";
+import { div, neg, sub } from "#ir/ops/arithmetic.ts";
 import { exp, log, log2, sigmoid, softmax, sqrt } from "#ir/ops/functions.ts";
 import { inverse } from "#ir/ops/matrices.ts";
 import { mean, sum } from "#ir/ops/reductions.ts";
@@ -31,4 +31,10 @@ export function apply<A extends Attributes>(
   const placement = placementFor(where);
   const operands = alikeOperands(values, placement).map((operand) => promoted(op, operand, placement));
   return record(op, attributes, operands, placement);
+}
+
+/** Values in the reverse order of size. Negating would not do for the least integer, nor for unsigned ones. */
+export function reversed(x: Value, where: Value = null): Expression {
+  const negated = apply(neg, {}, [x], where);
+  return negated.dtype?.kind === "int" ? apply(sub, {}, [negated, 1], where) : negated;
 }

@@ -42,7 +42,7 @@ import { toArray } from "#python/iteration.ts";
 import type { Functions } from "#python/native.ts";
 import { currentRun, currentSpan, perRun } from "#python/run.ts";
 import { PySlice, typeName, type Value } from "#python/values.ts";
-import { apply } from "./calls.ts";
+import { apply, reversed } from "./calls.ts";
 import { codeConstant } from "./constants.ts";
 import { asDType } from "./dtypes.ts";
 import { alikeOperands, asExpression, castTo, Expression, literal, record } from "./expression.ts";
@@ -210,6 +210,9 @@ export const OP_FUNCTIONS: Functions = Object.fromEntries([
     const operand = asExpression(x, placement);
     return apply(op, { axis: checkedAxis(operand, axis as number, upmostIndex) }, [operand], placement);
   }),
+  define("argmin", "x, axis: int", "The position of the least element along an axis.", (placement, x, axis) =>
+    apply(argmax, { axis: axis as number }, [reversed(x, placement)], placement),
+  ),
   ...family({ reshape, broadcast_to: broadcastTo }, "x, shape", (op, placement, x, shape) =>
     record(op, {}, [asExpression(x, placement), shapeOperand(shape, placement, op === reshape)], placement),
   ),

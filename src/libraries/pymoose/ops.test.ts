@@ -43,6 +43,7 @@ const EXPRESSIONS = [
     "np.exp(x) / np.exp(x).sum(0) + np.exp(x) / np.exp(x).sum(1)[:, None]",
   ],
   ["pm.argmax(x, axis=0, upmost_index=2)", "x.argmax(axis=0)"],
+  ["pm.argmin(x, axis=-1)"],
   ["pm.mux(y < x, x, -1.5)", "np.where(y < x, x, -1.5)"],
   ["(x <= y) & (y != 0.5) | ~(x >= 2) ^ (x == y)"],
   ["pm.concatenate([x > y, x < y], axis=1)[:, 2:5]", "np.concatenate([x > y, x < y], axis=1)[:, 2:5]"],

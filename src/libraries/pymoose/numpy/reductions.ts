@@ -12,7 +12,7 @@ import { asFloat } from "#python/convert.ts";
 import { unsupported, valueError } from "#python/errors.ts";
 import type { Functions } from "#python/native.ts";
 import type { Value } from "#python/values.ts";
-import { apply } from "../calls.ts";
+import { apply, reversed } from "../calls.ts";
 import { alikeOperands, type Expression } from "../expression.ts";
 import { index } from "../indexing.ts";
 import { placementFor } from "../placements.ts";
@@ -86,11 +86,6 @@ function position(orient: (x: Value) => Value): Reduce {
     const isWhole = axes === null || axes.length !== 1;
     return converted(apply(argmax, { axis: isWhole ? 0 : axes[0] }, [orient(isWhole ? flat(x) : x)]), int64);
   };
-}
-
-/** Reverses the order. Negating would not do for the least integer, nor for unsigned ones. */
-function reversed(x: Value): Value {
-  return traced(x).dtype?.kind === "int" ? on(sub, on(neg, x), 1) : on(neg, x);
 }
 
 /** Each step doubles the run of elements that every place has taken in. */
