@@ -10,9 +10,13 @@ import { reconstruct } from "#ir/ops/words.ts";
 import { widest } from "#lower/symbolic/program.ts";
 import { isOneToOne } from "./pads.ts";
 
+const NONE = -1;
+const SEVERAL = -2;
+
 /** Checks messages against the edges of the logical graph that they claim to carry out. */
 export class Claims {
-  private readonly logicalNodes = new Map<NodeId, NodeId>();
+  /** By origin. */
+  private readonly logicalNodes: Int32Array;
   /** The sends whose message goes into a `reconstruct` of exactly its width, and no other reveal does. */
   private readonly completing = new Set<NodeId>();
 
@@ -20,7 +24,8 @@ export class Claims {
     private readonly logical: Graph,
     private readonly physical: Graph,
   ) {
-    for (let node = 0; node < logical.size; node++) this.logicalNodes.set(logical.origin(node), node);
+    this.logicalNodes = new Int32Array(logical.originCount).fill(NONE);
+    for (let node = 0; node < logical.size; node++) this.logicalNodes[logical.origin(node)] = node;
     for (let node = 0; node < physical.size; node++) {
       const bits = physical.match(node, reconstruct)?.bits;
       if (bits === undefined) continue;
@@ -48,7 +53,7 @@ export class Claims {
   /** Whether this message is the one part that the receiver lacks of a secret that the program reveals to it. */
   isReveal(message: NodeId, receiver: string): boolean {
     const { physical, logical } = this;
-    const consumer = this.logicalNodes.get(physical.origin(message)) as NodeId;
+    const consumer = this.logicalNodes[physical.origin(message)];
     if (!this.completing.has(message) || logical.placement(consumer).kind === "replicated") return false;
     return this.operandsAt(message, receiver).some((origin) => {
       const { width, parts = [] } = physical.holdings.get(origin) ?? {};
@@ -67,14 +72,11 @@ export class Claims {
 
   private operandsAt(message: NodeId, receiver: string): NodeId[] {
     const { logical } = this;
-    const consumer = this.logicalNodes.get(this.physical.origin(message));
-    if (consumer === undefined || !logical.placement(consumer).hosts.includes(receiver)) return [];
+    const consumer = this.logicalNodes[this.physical.origin(message)];
+    if (consumer === NONE || !logical.placement(consumer).hosts.includes(receiver)) return [];
     return logical.operands(consumer).map((operand) => logical.origin(operand));
   }
 }
-
-const NONE = -1;
-const SEVERAL = -2;
 
 /**
  * Those of the exposed sends that their receiver could work out from one of its own results and the rest of

@@ -116,7 +116,7 @@ export function* checkForeignPrivacy(
   const sources = yield* findSources(logical);
   const disclosures = new Map<string, Disclosure[]>();
   const disclose = (host: string, how: Disclosure["how"], value: NodeId): void =>
-    push(disclosures, host, { how, value, by: value, dependsOn: sources.get(value)?.owners ?? [] });
+    push(disclosures, host, { how, value, by: value, dependsOn: sources[value].owners });
 
   // A host that gets any seed of a key is taken to have the key itself.
   const keyHolders = new Set<string>();

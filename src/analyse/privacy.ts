@@ -78,7 +78,7 @@ class Audit {
   constructor(
     logical: Graph,
     private readonly physical: Graph,
-    private readonly sources: ReadonlyMap<NodeId, Sources>,
+    private readonly sources: readonly Sources[],
   ) {
     this.claims = new Claims(logical, physical);
     for (let node = 0; node < logical.size; node++) {
@@ -108,11 +108,11 @@ class Audit {
 
   /** A protocol that a user wrote from host ops may end in a message that completes a result. */
   judgeExposed(): void {
-    const randomised = [...this.exposed].filter(([, { value }]) => this.sources.get(value)?.isRandomised);
+    const randomised = [...this.exposed].filter(([, { value }]) => this.sources[value].isRandomised);
     const implied =
       randomised.length > 0 ? impliedByResults(this.physical, new Set(this.exposed.keys())) : undefined;
     for (const [node, { message, value, cover }] of this.exposed) {
-      const { owners, isRandomised } = this.sources.get(value) as Sources;
+      const { owners, isRandomised } = this.sources[value];
       const result = isRandomised ? implied?.get(node) : undefined;
       const at = this.physical.origin(node);
       this.disclose(message.to, result === undefined ? "clear" : "reveal", result ?? value, at);
@@ -134,7 +134,7 @@ class Audit {
   }
 
   disclose(host: string, how: Disclosure["how"], value: NodeId, by: NodeId): void {
-    const dependsOn = this.sources.get(value)?.owners ?? [];
+    const dependsOn = this.sources[value].owners;
     push(this.disclosures, host, { how, value, by, dependsOn });
   }
 

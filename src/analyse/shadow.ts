@@ -17,7 +17,7 @@ export interface Shadow {
   readonly logical: Graph;
   readonly clear: Graph;
   /** By node of `clear`, the fixed-point logical nodes whose value it is. */
-  readonly watched: ReadonlyMap<NodeId, readonly NodeId[]>;
+  readonly watched: readonly (readonly NodeId[] | undefined)[];
 }
 
 export interface Assessment extends Results {
@@ -32,18 +32,18 @@ const PROBES = [1e30, -1e30, 1];
 const PROBED_ALONE = 8;
 
 function clearNode({ logical, clear }: Pick<Shadow, "logical" | "clear">, node: NodeId): NodeId {
-  return clear.holdings.get(logical.origin(node))?.parts[0].nodes[0] as NodeId;
+  return clear.holdings.firstNode(logical.origin(node)) as NodeId;
 }
 
 export function* buildShadow(logical: Graph): Task<Shadow> {
   const clear = yield* lower(yield* inClear(logical), "declared");
-  const watched = new Map<NodeId, NodeId[]>();
+  const watched = new Array<NodeId[] | undefined>(clear.size).fill(undefined);
   for (let node = 0; node < logical.size; node++) {
     const type = logical.type(node);
     if (type.kind !== "tensor" || type.dtype.kind !== "fixed" || !clear.holdings.has(logical.origin(node)))
       continue;
     const image = clearNode({ logical, clear }, node);
-    watched.set(image, [...(watched.get(image) ?? []), node]);
+    if (!watched[image]?.push(node)) watched[image] = [node];
   }
   return { logical, clear, watched };
 }
@@ -58,7 +58,7 @@ export function* runInClear(
   const simulation = yield* Simulation.start(runtime, shadow.clear, setting);
   try {
     yield* simulation.run(undefined, (image) => {
-      for (const node of shadow.watched.get(image) ?? []) visit(node, simulation.view(image), simulation);
+      for (const node of shadow.watched[image] ?? []) visit(node, simulation.view(image), simulation);
     });
     return { results: simulation.results, sizes: simulation.sizes };
   } finally {

@@ -13,6 +13,7 @@ export interface Sources {
 }
 
 const NOTHING: Sources = { owners: [], isRandomised: false };
+const RANDOMNESS: Sources = { owners: [], isRandomised: true };
 
 /** An array that a host is given as a constant stands for its data; a lone number does not. */
 export function isData(graph: Graph, node: NodeId): boolean {
@@ -22,26 +23,23 @@ export function isData(graph: Graph, node: NodeId): boolean {
 }
 
 function join(left: Sources, right: Sources): Sources {
+  if (left === NOTHING || left === right) return right;
   const added = right.owners.filter((owner) => !left.owners.includes(owner));
   if (added.length === 0 && (left.isRandomised || !right.isRandomised)) return left;
   return { owners: [...left.owners, ...added], isRandomised: left.isRandomised || right.isRandomised };
 }
 
 /** By origin. */
-export function* findSources(logical: Graph): Task<Map<NodeId, Sources>> {
-  const sources = new Map<NodeId, Sources>();
+export function* findSources(logical: Graph): Task<Sources[]> {
+  const sources = new Array<Sources>(logical.originCount).fill(NOTHING);
   for (let node = 0; node < logical.size; node++) {
     if (isPausePoint(node)) yield;
-    const own: Sources = isData(logical, node)
-      ? { owners: logical.placement(node).hosts, isRandomised: false }
-      : { ...NOTHING, isRandomised: logical.op(node) === random };
-    const inherited = logical
-      .operands(node)
-      .map((operand) => sources.get(logical.origin(operand)) as Sources);
-    sources.set(
-      logical.origin(node),
-      logical.type(node).kind === "shape" ? NOTHING : [...inherited, own].reduce(join),
-    );
+    if (logical.type(node).kind === "shape") continue;
+    let found = logical.op(node) === random ? RANDOMNESS : NOTHING;
+    for (const operand of logical.operands(node)) found = join(found, sources[logical.origin(operand)]);
+    if (isData(logical, node))
+      found = join(found, { owners: logical.placement(node).hosts, isRandomised: false });
+    sources[logical.origin(node)] = found;
   }
   return sources;
 }

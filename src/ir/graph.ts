@@ -1,25 +1,16 @@
 import { type Diagnostic, LimitError } from "./diagnostic.ts";
 import { Holdings } from "./holdings.ts";
-import { type Attributes, formatAttributes, inferType, type Op } from "./op.ts";
+import { type Attributes, formatAttributes, type Op } from "./op.ts";
 import type { Placement } from "./placement.ts";
+import { type Signature, Signatures } from "./signatures.ts";
 import { Step } from "./step.ts";
 import { digest } from "./tensor.ts";
-import { formatType, type Type } from "./type.ts";
+import type { Type } from "./type.ts";
 
 /** A node's position in its graph. Operands always come before the nodes that use them. */
 export type NodeId = number;
 
 export const MAX_NODES = 20_000_000;
-
-/** What alike nodes share: an op, applied with these attributes to operands of these types. */
-export interface Signature {
-  /** Dense, and the same in all graphs derived from one another, so it can index a cache. */
-  readonly id: number;
-  readonly op: Op;
-  readonly attributes: Attributes;
-  readonly operandTypes: readonly Type[];
-  readonly type: Type;
-}
 
 /** Where a node runs and why it exists. */
 export interface Site {
@@ -41,29 +32,24 @@ export class GraphError extends Error {
   }
 }
 
+/** Numbers values by their keys. */
 class Pool<Key, Value> {
   readonly values: Value[] = [];
   private readonly ids = new Map<Key, number>();
 
-  intern(key: Key, make: (id: number) => Value): number {
+  intern(key: Key, value: Value): number {
     let id = this.ids.get(key);
     if (id === undefined) {
-      id = this.values.length;
-      this.values.push(make(id));
+      id = this.values.push(value) - 1;
       this.ids.set(key, id);
     }
     return id;
-  }
-
-  keys(): Key[] {
-    return [...this.ids.keys()];
   }
 }
 
 /** Interned values, shared by a graph and those that passes derive from it. */
 class Pools {
-  readonly types = new Pool<string, Type>();
-  readonly signatures = new Pool<string, Signature & { readonly typeId: number }>();
+  readonly signatures = new Signatures();
   readonly placements = new Pool<string, Placement>();
   readonly steps = new Pool<Step, Step>();
   readonly rootStep = new Step();
@@ -78,11 +64,10 @@ const SERIAL = 4;
 const OPERANDS_END = 5;
 const ROW = 6;
 
-function withRoom(column: Int32Array, length: number): Int32Array {
-  if (length <= column.length) return column;
-  const grown = new Int32Array(Math.max(length, 2 * column.length));
-  grown.set(column);
-  return grown;
+function grown(column: Int32Array, length: number): Int32Array {
+  const longer = new Int32Array(Math.max(length, 2 * column.length));
+  longer.set(column);
+  return longer;
 }
 
 /** A logical or a physical graph. Nodes are only ever appended; a pass builds a new graph. */
@@ -90,14 +75,29 @@ export class Graph {
   size = 0;
   /** Lowering fills it in, and later passes keep it up to date. */
   holdings = new Holdings();
-  private rows: Int32Array = new Int32Array(64 * ROW);
-  private edges: Int32Array = new Int32Array(128);
+  private rows: Int32Array;
+  private edges: Int32Array;
 
-  constructor(private readonly pools = new Pools()) {}
+  constructor(
+    private readonly pools = new Pools(),
+    capacity = 64,
+  ) {
+    this.rows = new Int32Array(capacity * ROW);
+    this.edges = new Int32Array(capacity * 2);
+  }
 
-  /** An empty graph into which this one's nodes can be copied. */
+  /** An empty graph into which this one's nodes can be copied, with room for them and a few more. */
   derive(): Graph {
-    return new Graph(this.pools);
+    return new Graph(this.pools, this.size + (this.size >> 3));
+  }
+
+  get signatures(): Signatures {
+    return this.pools.signatures;
+  }
+
+  /** Every origin is below this. It holds for a logical graph, whose nodes keep the order of their origins. */
+  get originCount(): number {
+    return this.size === 0 ? 0 : this.origin(this.size - 1) + 1;
   }
 
   get rootStep(): Step {
@@ -105,7 +105,7 @@ export class Graph {
   }
 
   signature(node: NodeId): Signature {
-    return this.pools.signatures.values[this.rows[node * ROW + SIGNATURE]];
+    return this.pools.signatures.byId[this.rows[node * ROW + SIGNATURE]];
   }
 
   op(node: NodeId): Op {
@@ -156,9 +156,10 @@ export class Graph {
   }
 
   operands(node: NodeId): NodeId[] {
-    const operands: NodeId[] = [];
-    const end = this.operandsStart(node + 1);
-    for (let edge = this.operandsStart(node); edge < end; edge++) operands.push(this.edges[edge]);
+    const start = this.operandsStart(node);
+    const operands = new Array<NodeId>(this.operandsStart(node + 1) - start);
+    for (let position = 0; position < operands.length; position++)
+      operands[position] = this.edges[start + position];
     return operands;
   }
 
@@ -171,41 +172,47 @@ export class Graph {
 
   /** Infers the new node's type, or throws a `TypeFault`. */
   add<A extends Attributes>(op: Op<A>, attributes: A, operands: readonly NodeId[], site: Site): NodeId {
-    const { types, signatures, placements, steps, rootStep } = this.pools;
-    let key = `${op.name} ${formatAttributes(attributes)} :`;
-    for (const operand of operands) key += ` ${signatures.values[this.rows[operand * ROW]].typeId}`;
-    const signature = signatures.intern(key, (id) => {
-      const operandTypes = operands.map((operand) => this.type(operand));
-      const type = inferType(op, operandTypes, attributes);
-      const typeId = types.intern(formatType(type), () => type);
-      return { id, op, attributes, operandTypes, type: types.values[typeId], typeId };
-    });
+    const operandTypes = operands.map((operand) => this.type(operand));
+    return this.place(this.signatures.of(op, attributes, operandTypes), operands, site);
+  }
+
+  /** Adds a node whose signature is known already, on operands of that signature's types. */
+  place(signature: Signature, operands: readonly NodeId[], site: Site): NodeId {
+    const { placements, steps, rootStep } = this.pools;
     const { placement, origin = this.size, step = rootStep, serial = 0 } = site;
     const row = this.append(operands) * ROW;
-    this.rows[row + SIGNATURE] = signature;
-    this.rows[row + PLACEMENT] = placements.intern(placement.name, () => placement);
+    this.rows[row + SIGNATURE] = signature.id;
+    this.rows[row + PLACEMENT] = placements.intern(placement.name, placement);
     this.rows[row + ORIGIN] = origin;
-    this.rows[row + STEP] = steps.intern(step, () => step);
+    this.rows[row + STEP] = steps.intern(step, step);
     this.rows[row + SERIAL] = serial;
     return this.size - 1;
   }
 
-  /** Copies a node of the graph that this one was derived from, onto operands of the same types. */
-  copy(source: Graph, node: NodeId, operands: readonly NodeId[]): NodeId {
+  /** Copies a node of this graph, or of the one that it was derived from, onto operands of the same types. */
+  copy(
+    source: Graph,
+    node: NodeId,
+    operands: readonly NodeId[],
+    origin = source.origin(node),
+    serial = source.serial(node),
+  ): NodeId {
     const row = this.append(operands) * ROW;
-    for (let field = 0; field < OPERANDS_END; field++)
-      this.rows[row + field] = source.rows[node * ROW + field];
+    this.rows[row + SIGNATURE] = source.rows[node * ROW + SIGNATURE];
+    this.rows[row + PLACEMENT] = source.rows[node * ROW + PLACEMENT];
+    this.rows[row + ORIGIN] = origin;
+    this.rows[row + STEP] = source.rows[node * ROW + STEP];
+    this.rows[row + SERIAL] = serial;
     return this.size - 1;
   }
 
   /** Equal for two graphs that were built by the same calls, wherever in the source those stand. */
   fingerprint(): string {
-    const { signatures, placements } = this.pools;
-    const keys = signatures.keys();
-    const used = new Set<number>();
-    for (let node = 0; node < this.size; node++) used.add(this.rows[node * ROW + SIGNATURE]);
+    const used = new Set<Signature>();
+    for (let node = 0; node < this.size; node++) used.add(this.signature(node));
+    const texts = [...used].map(({ op, attributes }) => `${op.name} ${formatAttributes(attributes)}`);
     return digest(
-      JSON.stringify([[...used].map((id) => keys[id]), placements.values, this.size]),
+      JSON.stringify([texts, this.pools.placements.values, this.size]),
       new Uint8Array(this.rows.buffer, 0, 4 * ROW * this.size),
       new Uint8Array(this.edges.buffer, 0, 4 * this.operandsStart(this.size)),
     );
@@ -219,11 +226,12 @@ export class Graph {
     if (this.size === MAX_NODES) {
       throw new LimitError(`This computation needs more than ${MAX_NODES.toLocaleString("en")} ops.`);
     }
-    let edge = this.operandsStart(this.size);
-    this.rows = withRoom(this.rows, (this.size + 1) * ROW);
-    this.edges = withRoom(this.edges, edge + operands.length);
-    for (const operand of operands) this.edges[edge++] = operand;
-    this.rows[this.size * ROW + OPERANDS_END] = edge;
+    const start = this.operandsStart(this.size);
+    const end = start + operands.length;
+    if ((this.size + 1) * ROW > this.rows.length) this.rows = grown(this.rows, (this.size + 1) * ROW);
+    if (end > this.edges.length) this.edges = grown(this.edges, end);
+    for (let edge = start; edge < end; edge++) this.edges[edge] = operands[edge - start];
+    this.rows[this.size * ROW + OPERANDS_END] = end;
     return this.size++;
   }
 }

@@ -1,4 +1,5 @@
 import type { NodeId } from "./graph.ts";
+import { Trie } from "./trie.ts";
 
 /** The image of a node that a pass has left out. */
 export const DROPPED = -1;
@@ -23,43 +24,79 @@ export interface HeldPart {
   readonly isZero: boolean;
 }
 
-/** Holdings by origin. A pass records only where the nodes went, so it costs nothing for each holding. */
+/** A holding whose nodes stand end to end in a list, from `start` to `end`. */
+interface Packed {
+  readonly origin: NodeId;
+  /** The first holding that was like it in all but its nodes. */
+  readonly pattern: Holding;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** An origin's own holding and that of its sharing are neighbours. */
+function slotOf(origin: NodeId): number {
+  return origin >= 0 ? 2 * origin : 2 * sharingOf(origin) + 1;
+}
+
+/** Holdings by origin. There is one for each op, so they are kept packed, and a pass moves all their nodes at once. */
 export class Holdings {
+  private readonly patterns = new Trie<Holding>();
+
   constructor(
-    private readonly recorded = new Map<NodeId, Holding>(),
-    /** Where each recorded node is now. */
-    private readonly images?: Int32Array,
+    private readonly packed: Packed[] = [],
+    private readonly nodes: NodeId[] = [],
   ) {}
 
   set(origin: NodeId, holding: Holding): void {
-    if (this.images) throw new Error("Holdings are recorded before any pass has moved them.");
-    this.recorded.set(origin, holding);
+    const start = this.nodes.length;
+    let entry = this.patterns.at(holding.width);
+    for (const { name, nodes, isZero } of holding.parts) {
+      entry = entry.at(name).at(nodes.length).at(isZero);
+      this.nodes.push(...nodes);
+    }
+    entry.value ??= holding;
+    this.packed[slotOf(origin)] = { origin, pattern: entry.value, start, end: this.nodes.length };
+  }
+
+  /** The first node of the first part, which for a clear value on one host is all there is. */
+  firstNode(origin: NodeId): NodeId | undefined {
+    return this.nodes[this.packed[slotOf(origin)]?.start];
   }
 
   has(origin: NodeId): boolean {
-    return this.recorded.has(origin);
+    return slotOf(origin) in this.packed;
   }
 
   get(origin: NodeId): Holding | undefined {
-    const { images } = this;
-    const holding = this.recorded.get(origin);
-    if (!holding || !images) return holding;
-    const parts = holding.parts.map(({ name, nodes, isZero }) => ({
+    const packed = this.packed[slotOf(origin)];
+    if (!packed) return undefined;
+    let next = packed.start;
+    const parts = packed.pattern.parts.map(({ name, nodes, isZero }) => ({
       name,
-      nodes: nodes.map((node) => images[node]).filter((node) => node !== DROPPED),
+      nodes: nodes.map(() => this.nodes[next++]).filter((node) => node !== DROPPED),
       isZero,
     }));
-    return { width: holding.width, parts };
+    return { width: packed.pattern.width, parts };
   }
 
-  /** The same holdings, after a pass has sent each node to its image. */
+  /** Visits each node of each holding, with that holding's width. */
+  forEachNode(visit: (node: NodeId, width: number | undefined) => void): void {
+    this.packed.forEach(({ pattern, start, end }) => {
+      for (let at = start; at < end; at++)
+        if (this.nodes[at] !== DROPPED) visit(this.nodes[at], pattern.width);
+    });
+  }
+
+  /** The same holdings, after a pass has sent each node to its image. Nothing may be added to them. */
   moved(images: Int32Array): Holdings {
-    if (this.recorded.size === 0) return new Holdings();
-    const composed = this.images?.map((node) => (node === DROPPED ? DROPPED : images[node]));
-    return new Holdings(this.recorded, composed ?? images);
+    if (this.packed.length === 0) return new Holdings();
+    return new Holdings(
+      this.packed,
+      this.nodes.map((node) => (node === DROPPED ? DROPPED : images[node])),
+    );
   }
 
   *[Symbol.iterator](): Generator<[NodeId, Holding]> {
-    for (const origin of this.recorded.keys()) yield [origin, this.get(origin) as Holding];
+    for (const { origin } of Object.values(this.packed)) yield [origin, this.get(origin) as Holding];
   }
 }

@@ -45,8 +45,10 @@ export type Trait =
   /** With the other operands fixed, any one operand can be recovered from the result. */
   | "invertible";
 
+/** Every op gets the same fields in the same order, so that loops over a graph read them at full speed. */
 export function defineOp<A extends Attributes = NoAttributes>(op: Op<A>): Op<A> {
-  return op;
+  const { name, doc, inputs, traits = [], infer, loops, view } = op;
+  return { name, doc, inputs, traits, infer, loops, view };
 }
 
 export function has(op: Op, trait: Trait): boolean {

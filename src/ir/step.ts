@@ -3,7 +3,7 @@
  * Steps are shared by all logical ops, so a group of nodes is a pair of an origin and a step.
  */
 export class Step {
-  private readonly children = new Map<string, Step>();
+  private readonly children = new Map<string, Step[]>();
 
   /** The root, with no parent, stands for the logical op itself. */
   constructor(
@@ -14,13 +14,10 @@ export class Step {
   ) {}
 
   child(name: string, ordinal: number): Step {
-    const key = `${ordinal} ${name}`;
-    let child = this.children.get(key);
-    if (!child) {
-      child = new Step(name, this, ordinal);
-      this.children.set(key, child);
-    }
-    return child;
+    const namesakes = this.children.get(name) ?? [];
+    this.children.set(name, namesakes);
+    namesakes[ordinal] ??= new Step(name, this, ordinal);
+    return namesakes[ordinal];
   }
 
   /** From the outermost step down to this one, without the root. */

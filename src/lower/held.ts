@@ -17,7 +17,7 @@ export interface Lowering {
   readonly program: Program;
   readonly plan: Plan;
   readonly graph: Graph;
-  /** By logical node, as far as lowering has come. */
+  /** By logical node, from its own lowering to that of its last use. */
   readonly held: readonly (Held | undefined)[];
 }
 

@@ -1,6 +1,7 @@
 import { LimitError } from "#ir/diagnostic.ts";
 import { type Graph, GraphError } from "#ir/graph.ts";
 import type { Task } from "#ir/task.ts";
+import { findLastUses } from "#ir/uses.ts";
 import { findBounds } from "./bounds.ts";
 import { clearLowerer } from "./clear/rules.ts";
 import type { Held, Lowerer, Lowering } from "./held.ts";
@@ -20,7 +21,7 @@ export function* lower(graph: Graph, width: Width): Task<Graph> {
     bounds: yield* findBounds(graph, width),
     visibility: yield* findVisibility(graph),
   };
-  const program = new Program(graph.size === 0 ? 0 : graph.origin(graph.size - 1) + 1);
+  const program = new Program(graph.originCount);
   const held: (Held | undefined)[] = [];
   const lowering: Lowering = { program, plan, graph, held };
   const inClear = clearLowerer(lowering);
@@ -30,6 +31,7 @@ export function* lower(graph: Graph, width: Width): Task<Graph> {
     secret: yield* replicatedLowerer(lowering),
   };
 
+  const lastUses = yield* findLastUses(graph);
   let pauseAt = NODES_PER_PAUSE;
   for (let node = 0; node < graph.size; node++) {
     const origin = graph.origin(node);
@@ -41,6 +43,8 @@ export function* lower(graph: Graph, width: Width): Task<Graph> {
     }
     const holding = held[node]?.holding();
     if (holding) program.graph.holdings.set(origin, holding);
+    // A long program would otherwise keep every form of every value alive.
+    for (const operand of graph.operands(node)) if (lastUses[operand] === node) held[operand] = undefined;
     if (program.graph.size > pauseAt) {
       pauseAt = program.graph.size + NODES_PER_PAUSE;
       yield;

@@ -4,7 +4,7 @@ import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { receive, send } from "#ir/ops/messages.ts";
 import type { Rounds } from "#ir/rounds.ts";
 import type { Task } from "#ir/task.ts";
-import { findLastUses } from "./simulation.ts";
+import { findLastUses } from "#ir/uses.ts";
 
 /** What goes wrong in a run. */
 export interface Faults {

@@ -1,11 +1,12 @@
 // A graph with the same results as a physical one and less work, for a run that nobody watches.
 import { valueBits } from "#ir/dtype.ts";
-import { type Graph, isPausePoint, type NodeId, type Signature } from "#ir/graph.ts";
+import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { has } from "#ir/op.ts";
 import { receive, send } from "#ir/ops/messages.ts";
 import { constant, fill } from "#ir/ops/sources.ts";
 import { field } from "#ir/ops/words.ts";
 import { elementCount, isConcrete } from "#ir/shape.ts";
+import type { Signature } from "#ir/signatures.ts";
 import type { Task } from "#ir/task.ts";
 import type { TensorType, Type } from "#ir/type.ts";
 import { asOp, type Fusion, fused, fusionOf, inline, isInlinable } from "#runtime/fusion.ts";

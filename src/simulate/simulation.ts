@@ -1,15 +1,17 @@
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { LimitError } from "#ir/diagnostic.ts";
 import { type Bindings, substituteDim } from "#ir/dim.ts";
-import { type Graph, GraphError, isPausePoint, type NodeId, type Signature } from "#ir/graph.ts";
+import { type Graph, GraphError, type NodeId } from "#ir/graph.ts";
 import { has, inferType, TypeFault } from "#ir/op.ts";
 import { send } from "#ir/ops/messages.ts";
 import { key } from "#ir/ops/random.ts";
 import { constant } from "#ir/ops/sources.ts";
 import { isConcrete, type Shape } from "#ir/shape.ts";
+import type { Signature } from "#ir/signatures.ts";
 import type { Task } from "#ir/task.ts";
 import { digest, elementAt, type Tensor } from "#ir/tensor.ts";
 import type { Type } from "#ir/type.ts";
+import { findLastUses } from "#ir/uses.ts";
 import { storageBytes } from "#runtime/arena.ts";
 import { KernelFault } from "#runtime/fault.ts";
 import type { Call, Launch, Runtime } from "#runtime/runtime.ts";
@@ -52,18 +54,6 @@ const BYTES_PER_OP = 1 << 10;
 
 function dependsOnData(type: Type): boolean {
   return type.kind === "tensor" && !isConcrete(type.shape);
-}
-
-/** The last node that reads each value, or else the node that makes it. */
-export function* findLastUses(graph: Graph): Task<Int32Array> {
-  const lastUses = new Int32Array(graph.size);
-  for (let node = 0; node < graph.size; node++) {
-    if (isPausePoint(node)) yield;
-    lastUses[node] = node;
-    for (let position = graph.operandCount(node) - 1; position >= 0; position--)
-      lastUses[graph.operand(node, position)] = node;
-  }
-  return lastUses;
 }
 
 /** Hosts running a physical graph, one node after another in the graph's order. Dispose of it after use. */

@@ -1,9 +1,10 @@
 // Compares a graph with the one that a pass made of it. Passes renumber nodes, so nodes are matched by what they are.
 import { bisectLeft } from "d3-array";
-import { type Graph, isPausePoint, type NodeId, type Signature } from "#ir/graph.ts";
+import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { formatAttributes } from "#ir/op.ts";
 import { receive, transfer } from "#ir/ops/messages.ts";
 import type { Placement } from "#ir/placement.ts";
+import type { Signature } from "#ir/signatures.ts";
 import type { Step } from "#ir/step.ts";
 import type { Task } from "#ir/task.ts";
 import { formatType } from "#ir/type.ts";

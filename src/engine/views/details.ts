@@ -1,9 +1,10 @@
 import type { Span } from "#ir/diagnostic.ts";
-import { type Graph, isPausePoint, type NodeId, type Signature } from "#ir/graph.ts";
+import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { printKernel } from "#ir/loops/print.ts";
 import { formatAttributes } from "#ir/op.ts";
 import { send } from "#ir/ops/messages.ts";
 import { isConcrete } from "#ir/shape.ts";
+import type { Signature } from "#ir/signatures.ts";
 import type { Step } from "#ir/step.ts";
 import type { Task } from "#ir/task.ts";
 import { formatType } from "#ir/type.ts";

@@ -1,15 +1,16 @@
 // What one host needs: the engines for its ops, which op runs on which, and room for its values.
 import type { Priced } from "#analyse/cost.ts";
 import { type Bindings, type Dim, substituteDim, variablesOf } from "#ir/dim.ts";
-import { isPausePoint, type NodeId, type Signature } from "#ir/graph.ts";
+import { isPausePoint, type NodeId } from "#ir/graph.ts";
 import type { Nest } from "#ir/loops/nest.ts";
 import { constant } from "#ir/ops/sources.ts";
 import type { Shape } from "#ir/shape.ts";
+import type { Signature } from "#ir/signatures.ts";
 import type { Task } from "#ir/task.ts";
 import type { Type } from "#ir/type.ts";
+import { findLastUses } from "#ir/uses.ts";
 import { paddedBytes, storageBytes } from "#runtime/arena.ts";
 import type { Call } from "#runtime/runtime.ts";
-import { findLastUses } from "#simulate/simulation.ts";
 import { accumulates, Engine } from "./engine.ts";
 import { classOf, type EngineClass, modeKey } from "./kinds.ts";
 import { nestsOf } from "./rows.ts";

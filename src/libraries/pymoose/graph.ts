@@ -82,14 +82,13 @@ export function* buildGraph(
   const expressions = yield* reachable(effectsOf(returned, at));
   const placementOf = placementNamer(roleMap);
   const graph = new Graph();
-  const nodes = new Map<Expression, NodeId>();
+  const firstSerial = expressions[0]?.serial ?? 0;
+  const nodes: NodeId[] = [];
   for (const expression of expressions) {
     if (isPausePoint(graph.size)) yield;
-    const operands = expression.operands.map((operand) => nodes.get(operand) as NodeId);
-    nodes.set(
-      expression,
-      graph.add(expression.op, expression.settings, operands, { placement: placementOf(expression) }),
-    );
+    const { op, settings, serial } = expression;
+    const operands = expression.operands.map((operand) => nodes[operand.serial - firstSerial]);
+    nodes[serial - firstSerial] = graph.add(op, settings, operands, { placement: placementOf(expression) });
   }
   const fromFiles = new Map<NodeId, string>();
   for (let node = 0; node < graph.size; node++) {

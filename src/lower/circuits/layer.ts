@@ -1,6 +1,6 @@
 import { type Gates, gates } from "#ir/ops/planes.ts";
 import type { Value } from "../symbolic/value.ts";
-import { factorsOf, isConstant, type Polynomial, wire } from "./polynomial.ts";
+import { isConstant, type Polynomial, planesOf, separate, toggle, wire } from "./polynomial.ts";
 
 /**
  * One round of a secret circuit. The dealer's gates read the masks and give the bits to deal. Each
@@ -17,38 +17,44 @@ export function applyGates(layer: Gates, [first, ...others]: readonly Value[]): 
   return first.apply(gates, { layer }, ...others);
 }
 
-/** A product of mask bits, and the places that use it. */
-interface Column {
-  readonly masks: number[];
-  readonly uses: { readonly output: number; readonly common: number[] }[];
-  /** `uses` as a bit set. */
-  vector: bigint;
+/** A place where an output multiplies some of the evaluators' planes by a product of mask bits. */
+interface Use {
+  readonly number: number;
+  readonly output: number;
+  readonly common: number[];
+}
+
+/** A bit that the dealer deals: the XOR of these products of mask bits. */
+interface DealtBit {
+  readonly uses: readonly Use[];
+  readonly products: number[][];
 }
 
 /**
- * Deals as few bits as linear algebra allows. A column whose uses are the XOR of other columns' uses needs
- * no bit of its own: the dealer adds its product into theirs.
+ * Deals as few bits as linear algebra allows. A product whose uses are the XOR of other products' uses needs
+ * no bit of its own: the dealer adds it into theirs.
  */
-function independentColumns(columns: Iterable<Column>): { column: Column; products: number[][] }[] {
-  const basis: { column: Column; products: number[][] }[] = [];
-  const pivots = new Map<number, { vector: bigint; members: bigint }>();
-  for (const column of columns) {
-    let { vector } = column;
-    let members = 0n;
-    while (vector !== 0n) {
-      const lead = vector.toString(2).length;
+function fewestBits(usesByProduct: ReadonlyMap<string, readonly Use[]>): DealtBit[] {
+  const basis: DealtBit[] = [];
+  /** By its highest use, a vector of uses and the dealt bits that it is the XOR of. */
+  const pivots = new Map<number, { vector: Set<number>; members: Set<DealtBit> }>();
+  for (const [product, uses] of usesByProduct) {
+    const vector = new Set(uses.map(({ number }) => number));
+    let members = new Set<DealtBit>();
+    while (vector.size > 0) {
+      const lead = Math.max(...vector);
       const pivot = pivots.get(lead);
       if (!pivot) {
-        pivots.set(lead, { vector, members: members | (1n << BigInt(basis.length)) });
-        members = 1n << BigInt(basis.push({ column, products: [] }) - 1);
+        const own = { uses, products: [] };
+        basis.push(own);
+        pivots.set(lead, { vector, members: members.add(own) });
+        members = new Set([own]);
         break;
       }
-      vector ^= pivot.vector;
-      members ^= pivot.members;
+      for (const use of pivot.vector) toggle(vector, use);
+      for (const member of pivot.members) toggle(members, member);
     }
-    const digits = [...members.toString(2)].reverse();
-    for (const [member, digit] of digits.entries())
-      if (digit === "1") basis[member].products.push(column.masks);
+    for (const { products } of members) products.push(planesOf(product));
   }
   return basis;
 }
@@ -62,27 +68,27 @@ export function compileLayer(
 ): Layer {
   const unmasked = outputs.map((): number[][] => []);
   const shared = outputs.map((): number[][] => []);
-  const columns = new Map<string, Column>();
-  const rows = new Map<string, bigint>();
-  for (const [output, polynomial] of outputs.entries()) {
-    for (const { common, masks } of [...polynomial].map(factorsOf)) {
-      if (masks.length === 0) unmasked[output].push(common);
-      else if (masks.length === 1 && masksShared) shared[output].push([...common, planes + masks[0]]);
+  const usesByProduct = new Map<string, Use[]>();
+  let useCount = 0;
+  outputs.forEach((polynomial, output) => {
+    const uses = new Map<string, Use>();
+    for (const monomial of polynomial) {
+      const { common, masks } = separate(monomial);
+      if (masks.length === 0) unmasked[output].push(planesOf(common));
+      else if (masks.length === 1 && masksShared)
+        shared[output].push([...planesOf(common), planes + planesOf(masks)[0]]);
       else {
-        const column = columns.get(`${masks}`) ?? { masks, uses: [], vector: 0n };
-        const row = rows.get(`${output} ${common}`) ?? 1n << BigInt(rows.size);
-        columns.set(`${masks}`, column);
-        rows.set(`${output} ${common}`, row);
-        column.uses.push({ output, common });
-        column.vector |= row;
+        const use = uses.get(common) ?? { number: useCount++, output, common: planesOf(common) };
+        uses.set(common, use);
+        if (!usesByProduct.get(masks)?.push(use)) usesByProduct.set(masks, [use]);
       }
     }
-  }
-  const dealt = independentColumns(columns.values());
+  });
+  const dealt = fewestBits(usesByProduct);
   const firstDealt = masksShared ? 2 * planes : planes;
-  for (const [position, { column }] of dealt.entries()) {
-    for (const { output, common } of column.uses) shared[output].push([...common, firstDealt + position]);
-  }
+  dealt.forEach(({ uses }, position) => {
+    for (const { output, common } of uses) shared[output].push([...common, firstDealt + position]);
+  });
   return {
     dealer: { text: `${text}, dealer`, outputs: dealt.map(({ products }) => products) },
     first: { text: `${text}, first`, outputs: shared.map((ands, output) => [...unmasked[output], ...ands]) },

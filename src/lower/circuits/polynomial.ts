@@ -1,18 +1,21 @@
 /**
- * A polynomial over GF(2) in the bits that the evaluators know and the bits that the dealer knows. Each
- * monomial is a bit set: bit 2i stands for the evaluators' plane i, and bit 2i + 1 for the dealer's.
+ * A polynomial over GF(2) in the bits that the evaluators know and the bits that the dealer knows. A monomial
+ * is a string of its factors, so that a set can hold it: one character for each, from the highest code down.
  */
-export type Polynomial = ReadonlySet<bigint>;
+export type Polynomial = ReadonlySet<string>;
+
+/** The evaluators' plane i has the code i, and the dealer's this much more. */
+const FIRST_MASK = 0x4000;
 
 export const FALSE: Polynomial = new Set();
-export const TRUE: Polynomial = new Set([0n]);
+export const TRUE: Polynomial = new Set([""]);
 
 export function commonBit(plane: number): Polynomial {
-  return new Set([1n << BigInt(2 * plane)]);
+  return new Set([String.fromCharCode(plane)]);
 }
 
 export function maskBit(plane: number): Polynomial {
-  return new Set([2n << BigInt(2 * plane)]);
+  return new Set([String.fromCharCode(FIRST_MASK + plane)]);
 }
 
 /** The secret bit on a wire: its masked value xor its mask. */
@@ -20,20 +23,31 @@ export function wire(plane: number): Polynomial {
   return plus(commonBit(plane), maskBit(plane));
 }
 
-function toggle(monomials: Set<bigint>, monomial: bigint): void {
-  if (!monomials.delete(monomial)) monomials.add(monomial);
+/** Adds to a vector over GF(2) that is kept as the set of its ones. */
+export function toggle<Member>(ones: Set<Member>, member: Member): void {
+  if (!ones.delete(member)) ones.add(member);
 }
 
 export function plus(...addends: readonly Polynomial[]): Polynomial {
-  const sum = new Set<bigint>();
-  for (const addend of addends) for (const monomial of addend) toggle(sum, monomial);
+  const sum = new Set(addends[0]);
+  for (const addend of addends.slice(1)) for (const monomial of addend) toggle(sum, monomial);
   return sum;
+}
+
+/** A bit times itself is itself. */
+function multiplied(left: string, right: string): string {
+  if (left === "" || right === "") return left + right;
+  if (left[0] === right[0]) return multiplied(left, right.slice(1));
+  return left > right
+    ? left[0] + multiplied(left.slice(1), right)
+    : right[0] + multiplied(left, right.slice(1));
 }
 
 export function times(...factors: readonly Polynomial[]): Polynomial {
   return factors.reduce((left, right) => {
-    const product = new Set<bigint>();
-    for (const x of left) for (const y of right) toggle(product, x | y);
+    if (left === TRUE) return right;
+    const product = new Set<string>();
+    for (const x of left) for (const y of right) toggle(product, multiplied(x, y));
     return product;
   }, TRUE);
 }
@@ -43,16 +57,17 @@ export function not(polynomial: Polynomial): Polynomial {
 }
 
 export function isConstant(polynomial: Polynomial): boolean {
-  return polynomial.size === (polynomial.has(0n) ? 1 : 0);
+  return polynomial.size === (polynomial.has("") ? 1 : 0);
 }
 
-/** The planes that a monomial multiplies. */
-export function factorsOf(monomial: bigint): { common: number[]; masks: number[] } {
-  const digits = monomial.toString(2);
-  const factors = { common: [] as number[], masks: [] as number[] };
-  for (let at = digits.indexOf("1"); at >= 0; at = digits.indexOf("1", at + 1)) {
-    const bit = digits.length - 1 - at;
-    (bit % 2 === 0 ? factors.common : factors.masks).push(bit >> 1);
-  }
-  return factors;
+/** A monomial as the product of one in the evaluators' bits and one in the dealer's. */
+export function separate(monomial: string): { common: string; masks: string } {
+  let cut = 0;
+  while (cut < monomial.length && monomial.charCodeAt(cut) >= FIRST_MASK) cut++;
+  return { common: monomial.slice(cut), masks: monomial.slice(0, cut) };
+}
+
+/** The planes that a monomial multiplies, if they are all the evaluators' or all the dealer's. */
+export function planesOf(monomial: string): number[] {
+  return monomial.split("").map((factor) => factor.charCodeAt(0) % FIRST_MASK);
 }

@@ -1,7 +1,7 @@
 import { valueBits } from "#ir/dtype.ts";
 import type { Holding } from "#ir/holdings.ts";
 import type { Held } from "../held.ts";
-import { Value } from "../symbolic/value.ts";
+import type { Value } from "../symbolic/value.ts";
 
 /** A value in the clear. It is sent to another host once, however often that host uses it. */
 export class Clear implements Held {
@@ -14,18 +14,21 @@ export class Clear implements Held {
   clearOn(hosts: readonly string[]): Value {
     const { value } = this;
     const lacking = hosts.filter((host) => !this.spread.isOn(host));
-    if (lacking.length > 0) {
-      const { program } = value;
+    if (value.hosts && lacking.length > 0) {
+      const {
+        program,
+        hosts: [owner],
+      } = value;
       const sent = program.step("move", () =>
-        program.send(value, value.hosts()[0], lacking, valueBits(value.dtype), "clear"),
+        program.send(value, owner, lacking, valueBits(value.dtype), "clear"),
       );
-      this.spread = Value.held(program, [...(this.spread.copies ?? []), ...(sent.on(lacking).copies ?? [])]);
+      this.spread = this.spread.joined(sent.on(lacking));
     }
     return this.spread.keptOn(hosts);
   }
 
   holding(): Holding | undefined {
-    const nodes = this.value.copies?.map(({ node }) => node);
-    return nodes && { parts: [{ name: "value", nodes, isZero: false }] };
+    const { nodes, isPublic } = this.value;
+    return isPublic ? undefined : { parts: [{ name: "value", nodes, isZero: false }] };
   }
 }

@@ -3,15 +3,30 @@ import { has } from "#ir/op.ts";
 import type { Task } from "#ir/task.ts";
 import { rewrite } from "./rewrite.ts";
 
+const EMPTY = -1;
+/** 2^32 over the golden ratio. The top bits of a product with it are well spread. */
+const SPREAD = 0x9e3779b1;
+
 /** Computes each repeated expression once. It runs before lowering, where it cannot merge two masks. */
 export function merge(graph: Graph): Task<Graph> {
-  const seen = new Map<string, NodeId>();
+  // The distinct expressions so far, in a hash table that is never more than half full.
+  const spareBits = Math.clz32(graph.size) - 1;
+  const table = new Int32Array(2 ** (32 - spareBits)).fill(EMPTY);
   return rewrite(graph, (node, operands, into) => {
-    const { id, op } = graph.signature(node);
-    if (has(op, "unique") || has(op, "effect")) return into.copy(graph, node, operands);
-    const key = `${id} ${operands} ${graph.placement(node).name}`;
-    const image = seen.get(key) ?? into.copy(graph, node, operands);
-    seen.set(key, image);
-    return image;
+    const signature = graph.signature(node);
+    if (has(signature.op, "unique") || has(signature.op, "effect")) return into.copy(graph, node, operands);
+    const isSame = (other: NodeId): boolean =>
+      into.signature(other) === signature &&
+      into.placement(other) === graph.placement(node) &&
+      operands.every((operand, position) => into.operand(other, position) === operand);
+
+    const hash = operands.reduce(
+      (sum, operand) => Math.imul(sum + operand, SPREAD),
+      Math.imul(signature.id, SPREAD),
+    );
+    let slot = hash >>> spareBits;
+    while (table[slot] !== EMPTY && !isSame(table[slot])) slot = (slot + 1) % table.length;
+    if (table[slot] === EMPTY) table[slot] = into.copy(graph, node, operands);
+    return table[slot];
   });
 }

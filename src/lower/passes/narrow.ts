@@ -1,5 +1,5 @@
 import { ring64, ring128, WORD_BITS } from "#ir/dtype.ts";
-import { type Graph, isPausePoint, type NodeId, type Signature } from "#ir/graph.ts";
+import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { type Attributes, has, type Op } from "#ir/op.ts";
 import { cast } from "#ir/ops/conversions.ts";
 import { receive, send, type Widths } from "#ir/ops/messages.ts";
@@ -7,6 +7,7 @@ import { lanesToPlanes, pack, toPlanes } from "#ir/ops/planes.ts";
 import { draw } from "#ir/ops/random.ts";
 import { fill } from "#ir/ops/sources.ts";
 import { field, reconstruct, scan, shiftLeft, table } from "#ir/ops/words.ts";
+import type { Signature } from "#ir/signatures.ts";
 import type { Task } from "#ir/task.ts";
 import type { TensorType, Type } from "#ir/type.ts";
 import { widest } from "../symbolic/program.ts";
@@ -24,11 +25,11 @@ function isWide(type: Type): boolean {
 /** How many low bits of an operand matter, if `bits` of the node's result do. */
 function demandOn(graph: Graph, node: NodeId, position: number, bits: number): number {
   const { op, attributes } = graph.signature(node);
-  const { offset = 0, count = 0, amount = 0, bits: width = 0 } = attributes as Record<string, number>;
-  if (op === field) return offset + Math.min(width, bits);
-  if (op === shiftLeft) return Math.max(bits - amount, bits > HALF ? HALF + 1 : 1);
-  if (op === toPlanes) return offset + count;
-  if (op === send || op === reconstruct) return widest(width);
+  const numbers = attributes as Record<string, number>;
+  if (op === field) return numbers.offset + Math.min(numbers.bits, bits);
+  if (op === shiftLeft) return Math.max(bits - numbers.amount, bits > HALF ? HALF + 1 : 1);
+  if (op === toPlanes) return numbers.offset + numbers.count;
+  if (op === send || op === reconstruct) return widest(attributes.bits as Widths);
   if (op === table || op === scan) return position === 0 ? WORD_BITS : HALF;
   if (op === lanesToPlanes) return 1;
   return has(op, "modular") ? bits : WORD_BITS;
@@ -37,10 +38,9 @@ function demandOn(graph: Graph, node: NodeId, position: number, bits: number): n
 function* findDemands(graph: Graph): Task<Uint8Array> {
   const demands = new Uint8Array(graph.size);
   // The views read whole secrets from their parts.
-  for (const [origin, { width = WORD_BITS, parts }] of graph.holdings) {
-    if (isPausePoint(origin)) yield;
-    for (const { nodes } of parts) for (const node of nodes) demands[node] = Math.max(demands[node], width);
-  }
+  graph.holdings.forEachNode((node, width = WORD_BITS) => {
+    demands[node] = Math.max(demands[node], width);
+  });
   for (let node = graph.size - 1; node >= 0; node--) {
     if (isPausePoint(node)) yield;
     for (let position = graph.operandCount(node) - 1; position >= 0; position--) {

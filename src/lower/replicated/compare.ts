@@ -6,6 +6,7 @@ import { toPlanes } from "#ir/ops/planes.ts";
 import { equalityCircuit, signCircuit } from "../circuits/comparison.ts";
 import type { Value } from "../symbolic/value.ts";
 import { Masked } from "./masked.ts";
+import { repeatable } from "./repeatable.ts";
 import type { Trio } from "./trio.ts";
 import { bitsOf, runCircuit } from "./wires.ts";
 
@@ -18,9 +19,9 @@ function signs(trio: Trio, ms: readonly Value[], mask: Value, offset: number, co
 }
 
 /** x must fit `bits` bits with its sign. */
-export function isNegative(x: Masked, bits: number): Masked {
-  return signs(x.trio, [x.m], x.mask, 0, bits)[0];
-}
+export const isNegative = repeatable(
+  (x: Masked, bits: number): Masked => signs(x.trio, [x.m], x.mask, 0, bits)[0],
+);
 
 /**
  * For each limit, whether (m >> low) - (mask >> low) is below it. That is x >> low or one more, as no borrow
@@ -37,13 +38,13 @@ export function borrow(x: Masked, bits: number): Masked {
 }
 
 /** Whether the `bits` lowest bits are all zero: three rounds. */
-export function isZero(x: Masked, bits: number): Masked {
+export const isZero = repeatable((x: Masked, bits: number): Masked => {
   const { trio } = x;
   return trio.program.step("zero test", () => {
     const [m, mask] = [x.m, x.mask].map((word) => word.apply(toPlanes, { offset: 0, count: bits }));
     return bitsOf(trio, runCircuit(trio, equalityCircuit(bits), [m], mask))[0];
   });
-}
+});
 
 export function negated(bit: Masked): Masked {
   return bit.narrowed(1).plusPublic(1n);

@@ -11,7 +11,8 @@ import { Form } from "./form.ts";
 import { lookUp, onlyLane } from "./lookup.ts";
 import type { Masked } from "./masked.ts";
 import { reciprocal } from "./normalise.ts";
-import { LOCAL_FRACTION, spline } from "./spline.ts";
+import { repeatable } from "./repeatable.ts";
+import { LOCAL_FRACTION, openSpline } from "./spline.ts";
 import { widthAfter } from "./trio.ts";
 
 /** The integral bits, sign included, that an operand needs for its range tests. */
@@ -76,59 +77,57 @@ function clamp(y: Masked, isUnder: Masked, isNotOver: Masked, ceiling: bigint, w
 }
 
 /** Four rounds. It saturates just under 2^integral. */
-export function exponential(x: Masked, integral: number, fraction: number, width: number): Masked {
-  const lowest = -32;
-  const y = unclampedExp(x, fraction, { lowest, integral, fraction });
-  const [isUnder] = areBelow(x, [BigInt(lowest)], fraction);
-  const [isNotOver] = areBelow(x, [quantise(LN2 * BigInt(integral), fraction) + 1n]);
-  return clamp(y, isUnder, isNotOver, powerOfTwo(integral + fraction) - 1n, width);
-}
+export const exponential = repeatable(
+  (x: Masked, integral: number, fraction: number, width: number): Masked => {
+    const lowest = -32;
+    const y = unclampedExp(x, fraction, { lowest, integral, fraction });
+    const [isUnder] = areBelow(x, [BigInt(lowest)], fraction);
+    const [isNotOver] = areBelow(x, [quantise(LN2 * BigInt(integral), fraction) + 1n]);
+    return clamp(y, isUnder, isNotOver, powerOfTwo(integral + fraction) - 1n, width);
+  },
+);
 
 /** Four rounds. The spline covers -32 to 32 in quarters, and the result is 0 or 1 beyond. */
-export function logistic(x: Masked, fraction: number, width: number): Masked {
+export const logistic = repeatable((x: Masked, fraction: number, width: number): Masked => {
   const operandFraction = Math.max(fraction, 3);
   const operand = x.shiftLeft(operandFraction - fraction);
-  const y = spline("sigmoid", operand, operandFraction, fraction).open(fraction + 3);
+  const y = openSpline(operand, "sigmoid", operandFraction, fraction, fraction + 3);
   const low = Math.max(fraction - 2, 0);
   const limit = powerOfTwo(5 + fraction - low);
   const [isUnder, isNotOver] = areBelow(x, [-limit, limit], low);
   return clamp(y, isUnder, isNotOver, powerOfTwo(fraction), width);
-}
+});
 
 /** The longest row whose sum the reciprocal's spline covers without normalising. */
 const SHORT_ROW = 15;
 
 /** x must be wide enough to lift the difference of two elements. */
-export function normalisedExponential(
-  x: Masked,
-  axis: number,
-  contest: Contest,
-  fraction: number,
-  wanted: number,
-): Masked {
-  const { trio } = x;
-  const length = x.shape[axis] as number;
-  const keepAxis = (part: Value): Value => part.apply(expandDims, { axes: [axis] });
-  const [largest] = trio.program.step("maximum", () => tournament([x], axis, contest));
-  const gap = x.minus(largest.map(keepAxis));
+export const normalisedExponential = repeatable(
+  (x: Masked, axis: number, contest: Contest, fraction: number, wanted: number): Masked => {
+    const { trio } = x;
+    const length = x.shape[axis] as number;
+    const keepAxis = (part: Value): Value => part.apply(expandDims, { axes: [axis] });
+    const [largest] = trio.program.step("maximum", () => tournament([x], axis, contest));
+    const gap = x.minus(largest.map(keepAxis));
 
-  // Each term's rounding error adds up in the sum, so a longer row works with more bits.
-  const working = Math.min(fraction + Math.max(EXTRA_BITS + 1, bitLength(BigInt(length))), 56);
-  const sumWidth = bitsFor(BigInt(length + 3) << BigInt(working));
-  const lowest = -62;
-  const y = unclampedExp(gap, fraction, { lowest, integral: 0, fraction: working });
-  const isInside = negated(areBelow(gap, [BigInt(lowest)], fraction)[0]);
-  const terms = trio.program.step("clamp", () =>
-    trio.openForm(isInside.bit().times(y.form(sumWidth)), sumWidth),
-  );
+    // Each term's rounding error adds up in the sum, so a longer row works with more bits.
+    const working = Math.min(fraction + Math.max(EXTRA_BITS + 1, bitLength(BigInt(length))), 56);
+    const sumWidth = bitsFor(BigInt(length + 3) << BigInt(working));
+    const lowest = -62;
+    const y = unclampedExp(gap, fraction, { lowest, integral: 0, fraction: working });
+    const isInside = negated(areBelow(gap, [BigInt(lowest)], fraction)[0]);
+    const terms = trio.program.step("clamp", () =>
+      trio.openForm(isInside.bit().times(y.form(sumWidth)), sumWidth),
+    );
 
-  const total = terms.map((part) => keepAxis(part.apply(sum, { axes: [axis] })));
-  const precision = fraction + 3;
-  const scale = trio.program.step("reciprocal", () =>
-    length > SHORT_ROW
-      ? reciprocal(total, working, precision)
-      : spline("reciprocalOfSum", total, working, precision).open(precision + 3),
-  );
-  const drop = working + precision - fraction;
-  return trio.multiply(terms, scale, widthAfter(drop, wanted), drop);
-}
+    const total = terms.map((part) => keepAxis(part.apply(sum, { axes: [axis] })));
+    const precision = fraction + 3;
+    const scale = trio.program.step("reciprocal", () =>
+      length > SHORT_ROW
+        ? reciprocal(total, working, precision)
+        : openSpline(total, "reciprocalOfSum", working, precision, precision + 3),
+    );
+    const drop = working + precision - fraction;
+    return trio.multiply(terms, scale, widthAfter(drop, wanted), drop);
+  },
+);

@@ -8,17 +8,29 @@ import type { Held, Lowerer, Lowering } from "../held.ts";
 import { Masked } from "./masked.ts";
 import { adopt, input } from "./moves.ts";
 import { assignRoles } from "./roles.ts";
-import { type Input, type Rule, siteOf } from "./rules/rule.ts";
+import { callOf, type Input, type Rule, siteOf } from "./rules/rule.ts";
 import { SECRET_RULES } from "./rules/table.ts";
 import { Secret } from "./secret.ts";
 import { Trio } from "./trio.ts";
 import { findDemands } from "./widths.ts";
 
+/** A placement's hosts, and the values that they have taken in from elsewhere. */
+interface Members {
+  readonly trio: Trio;
+  readonly taken: Map<NodeId, Secret>;
+}
+
 /** Lowers the ops that have a secret or private operand and stand on a replicated placement. */
 export function* replicatedLowerer({ program, plan, graph, held }: Lowering): Task<Lowerer> {
   const { wanted, staysUnopened } = yield* findDemands(plan);
   const rolesOf = assignRoles(plan);
-  const placements = new Map<Placement, { trio: Trio; taken: Map<NodeId, Secret> }>();
+  const placements = new Map<Placement, Members>();
+
+  function convene(placement: Placement): Members {
+    const members = { trio: new Trio(program, ...rolesOf(placement)), taken: new Map() };
+    placements.set(placement, members);
+    return members;
+  }
 
   function bring({ node, dtype, bound }: Input, trio: Trio): Secret {
     const source = held[node] as Held;
@@ -40,11 +52,7 @@ export function* replicatedLowerer({ program, plan, graph, held }: Lowering): Ta
 
   return (node) => {
     const placement = graph.placement(node);
-    const { trio, taken } = placements.get(placement) ?? {
-      trio: new Trio(program, ...rolesOf(placement)),
-      taken: new Map(),
-    };
-    placements.set(placement, { trio, taken });
+    const { trio, taken } = placements.get(placement) ?? convene(placement);
     const site = siteOf(plan, node, wanted[node]);
     const { dtype, bound, inputs } = site;
 
@@ -59,9 +67,9 @@ export function* replicatedLowerer({ program, plan, graph, held }: Lowering): Ta
       const own = held[operand.node];
       if (own instanceof Secret && own.trio === trio) return own;
       if (!taken.has(operand.node)) taken.set(operand.node, bring(operand, trio));
-      return taken.get(operand.node);
+      return taken.get(operand.node) as Secret;
     });
-    const result = (SECRET_RULES.get(graph.op(node)) as Rule).lower({ ...site, trio, operands });
+    const result = (SECRET_RULES.get(graph.op(node)) as Rule).lower(callOf(site, trio, operands));
     const secret = new Secret(
       trio,
       result instanceof Masked && bound.wraps ? result.narrowed(bound.bits) : result,

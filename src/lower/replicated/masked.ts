@@ -32,8 +32,8 @@ export class Masked {
     readonly width: number,
   ) {
     this.m = m.keptOn(trio.evaluators);
-    this.a = a.keptOn([trio.dealer, trio.first]);
-    this.b = b.keptOn([trio.dealer, trio.second]);
+    this.a = a.keptOn(trio.maskHolders[0]);
+    this.b = b.keptOn(trio.maskHolders[1]);
   }
 
   /** A value that both evaluators know needs no masks. */
@@ -44,9 +44,13 @@ export class Masked {
 
   /** Applies a linear function of several secrets to each of their parts in turn. No message is needed. */
   static combine(all: readonly Masked[], linear: (parts: Value[]) => Value, width?: number): Masked {
-    const part = (name: "m" | "a" | "b"): Value => linear(all.map((masked) => masked[name]));
+    const parts = [
+      linear(all.map(({ m }) => m)),
+      linear(all.map(({ a }) => a)),
+      linear(all.map(({ b }) => b)),
+    ] as const;
     const narrowest = all.reduce((least, masked) => Math.min(least, masked.width), WORD_BITS);
-    return new Masked(all[0].trio, [part("m"), part("a"), part("b")], width ?? narrowest);
+    return new Masked(all[0].trio, parts, width ?? narrowest);
   }
 
   get shape(): Shape {

@@ -29,7 +29,7 @@ export function input(trio: Trio, value: Value, owner: string, width: number): M
 /** Moves a secret from another placement. Handing its parts on would give some host both m and the mask. */
 export function adopt(trio: Trio, x: Masked): Masked {
   const part = (value: Value, owner: string): Masked =>
-    value.copies ? input(trio, value, owner, x.width) : Masked.public(trio, value);
+    value.isPublic ? Masked.public(trio, value) : input(trio, value, owner, x.width);
   return trio.program.step("reshare", () =>
     part(x.m, x.trio.first).minus(part(x.mask, x.trio.dealer)).narrowed(x.width),
   );

@@ -6,7 +6,7 @@ import { type ExponentTable, scaleTable, unscaleTable } from "../tables/lookups.
 import { Form } from "./form.ts";
 import { lookUp, onlyLane } from "./lookup.ts";
 import type { Masked } from "./masked.ts";
-import { spline } from "./spline.ts";
+import { openSpline, spline } from "./spline.ts";
 import { widthAfter } from "./trio.ts";
 import { runCircuit } from "./wires.ts";
 
@@ -72,7 +72,7 @@ export function quotient(x: Masked, y: Masked, { bits, fraction }: Scaled, wante
   const scaled = trio.program.step("scale", () =>
     trio.openForm(x.form(kept + 7 + drop).times(scale), kept + 7, drop),
   );
-  const inverse = spline("reciprocal", unit, unitFraction, precision).open(precision + 5);
+  const inverse = openSpline(unit, "reciprocal", unitFraction, precision, precision + 5);
   return trio.program.step("refine", () => {
     const guess = trio.multiply(scaled, inverse, kept + 6, precision + 2);
     // This is unit · inverse - 1, since the 1 is a multiple of the ring's size.
@@ -91,7 +91,7 @@ export function quotient(x: Masked, y: Masked, { bits, fraction }: Scaled, wante
 export function reciprocal(y: Masked, fraction: number, precision: number): Masked {
   const bits = y.width - 2;
   const { unit, unitFraction, scale } = normalise(y, bits);
-  const inverse = spline("reciprocal", unit, unitFraction, precision + 1).open(precision + 6);
+  const inverse = openSpline(unit, "reciprocal", unitFraction, precision + 1, precision + 6);
   return y.trio.openForm(inverse.form(INTEGERS).times(scale), precision + 3, bits + 6 - fraction);
 }
 
@@ -102,7 +102,7 @@ const FINEST_ROOT = 55;
 export function squareRoot(x: Masked, { bits, fraction }: Scaled, wanted: number): Masked {
   const { unit, unitFraction, entry } = normalise(x, bits);
   const precision = Math.min(fraction + Math.ceil((bits - fraction) / 2) + 2, FINEST_ROOT);
-  const root = spline("sqrt", unit, unitFraction, precision).open(precision + 2);
+  const root = openSpline(unit, "sqrt", unitFraction, precision, precision + 2);
   return x.trio.program.step("unscale", () => {
     const factor = entry(unscaleTable("sqrt", bits, fraction, fraction + 3));
     return x.trio.openForm(
@@ -122,7 +122,7 @@ export function logarithm(
 ): Masked {
   const { trio } = x;
   const { unit, unitFraction, entry } = normalise(x, bits);
-  const curve = spline(name, unit, unitFraction, fraction);
+  const curve = spline(unit, name, unitFraction, fraction);
   const drop = curve.fraction - fraction;
   const width = widthAfter(drop, wanted);
   const offset = trio.program.step("unscale", () =>

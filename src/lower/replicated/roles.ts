@@ -18,8 +18,9 @@ export function assignRoles({ graph, visibility }: Plan): (placement: Placement)
   };
   for (let node = 0; node < graph.size; node++) {
     if (graph.type(node).kind === "shape") continue;
+    const to = graph.placement(node);
     for (const operand of graph.operands(node)) {
-      const [from, to] = [graph.placement(operand), graph.placement(node)];
+      const from = graph.placement(operand);
       if (visibility[operand] === "secret" && visibility[node] !== "secret")
         involve(from, to.hosts, REVEAL_WEIGHT);
       if (visibility[operand] === "private" && visibility[node] === "secret") involve(to, from.hosts, 1);

@@ -22,10 +22,10 @@ export interface Unopened {
 export class Secret implements Held {
   unopened?: Unopened;
   /** From the first and narrowest to the widest. */
-  private readonly forms: Masked[] = [];
+  private readonly forms: Masked[];
   /** Where it was made, so that opening it later is still charged to its own op. */
   private readonly scope: Scope;
-  private readonly revealed = new Map<string, Value>();
+  private revealed?: Map<string, Value>;
 
   constructor(
     readonly trio: Trio,
@@ -35,8 +35,8 @@ export class Secret implements Held {
     /** Set if it is no secret at all, but a public operand of a secret op. */
     readonly clear?: Value,
   ) {
-    if (state instanceof Masked) this.forms.push(state);
-    else this.unopened = state;
+    this.forms = state instanceof Masked ? [state] : [];
+    if (!(state instanceof Masked)) this.unopened = state;
     this.scope = trio.program.scope;
   }
 
@@ -54,10 +54,8 @@ export class Secret implements Held {
   /** In at least `bits` bits, and in `wanted` if that takes no more rounds. */
   atLeast(bits: number, wanted = bits): Masked {
     const made = this.masked();
-    const [ideal, enough] = [Math.max(bits, wanted), bits].map((least) =>
-      this.forms.find(({ width }) => width >= least),
-    );
-    const found = ideal ?? enough;
+    const wideEnough = (least: number): Masked | undefined => this.forms.find(({ width }) => width >= least);
+    const found = wideEnough(Math.max(bits, wanted)) ?? wideEnough(bits);
     if (found) return found;
     const exactBits = bitsFor(this.bound.magnitude);
     const width = Math.max(bits, wanted, exactBits);
@@ -73,22 +71,20 @@ export class Secret implements Held {
   }
 
   clearOn(hosts: readonly string[]): Value {
-    const copies = hosts.map((host) => {
+    const nodes = hosts.map((host) => {
+      this.revealed ??= new Map();
       const value = this.revealed.get(host) ?? this.reveal(host);
       this.revealed.set(host, value);
-      return value.copyOn(host);
+      return value.nodeOn(host);
     });
-    return Value.held(this.trio.program, copies);
+    return Value.held(this.trio.program, hosts, nodes);
   }
 
   holding(): Holding | undefined {
     const [made] = this.forms;
     if (!made) return undefined;
-    const part = (name: "m" | "a" | "b"): HeldPart => {
-      const { copies = [], isZero } = made[name];
-      return { name, nodes: copies.map(({ node }) => node), isZero };
-    };
-    return { width: this.bound.bits, parts: [part("m"), part("a"), part("b")] };
+    const part = (name: string, { nodes, isZero }: Value): HeldPart => ({ name, nodes, isZero });
+    return { width: this.bound.bits, parts: [part("m", made.m), part("a", made.a), part("b", made.b)] };
   }
 
   private reveal(host: string): Value {

@@ -15,6 +15,7 @@ import {
 import { Form } from "./form.ts";
 import { lookUp } from "./lookup.ts";
 import type { Masked } from "./masked.ts";
+import { repeatable } from "./repeatable.ts";
 import type { Shares } from "./shares.ts";
 
 /** The fractional bits of what a host computes alone. Products of two such numbers fit the ring. */
@@ -24,8 +25,6 @@ export const LOCAL_FRACTION = 62;
 export interface SplineValue {
   readonly fraction: number;
   shares(ring: number): Shares;
-  /** Opens it with as many fractional bits as the spline's precision. */
-  open(width: number): Masked;
 }
 
 function stack(lanes: readonly Value[]): Value {
@@ -62,7 +61,7 @@ function recentre(coefficients: Shares, mu: Value, fraction: number): Shares {
  * A curve at x, to within 1.75 · 2^-precision once opened: two rounds at any degree. The high bits of m and
  * of the mask pick a row. No carry is computed from the low bits, μ and ν, so each row spans two steps.
  */
-export function spline(name: CurveName, x: Masked, operandFraction: number, precision: number): SplineValue {
+export function spline(x: Masked, name: CurveName, operandFraction: number, precision: number): SplineValue {
   const { trio } = x;
   const { rows, widths } = splineTable(name, precision);
   const cut = operandFraction - CURVES[name].stepBits;
@@ -93,7 +92,7 @@ export function spline(name: CurveName, x: Masked, operandFraction: number, prec
   const shares = (ring: number): Shares =>
     trio.program.step("evaluate", () => {
       const dealtBits = widths.map((width) => ring - (widest - width));
-      if (factors.copies)
+      if (!factors.isPublic)
         trio.recordDealt(
           factors,
           ...trio.program.step("deal", () => trio.dealAfresh(factors, dealtBits)),
@@ -101,10 +100,14 @@ export function spline(name: CurveName, x: Masked, operandFraction: number, prec
         );
       return trio.share(scaled.form(ring).times(Form.dealt(factors)), ring).map(sumLanes);
     });
-  const drop = GUARD_BITS + widest;
-  return {
-    fraction: precision + drop,
-    shares,
-    open: (width) => trio.open(shares(width + drop), width, drop),
-  };
+  return { fraction: fraction + widest, shares };
 }
+
+/** The spline's value, with as many fractional bits as its precision. */
+export const openSpline = repeatable(
+  (x: Masked, name: CurveName, operandFraction: number, precision: number, width: number): Masked => {
+    const { fraction, shares } = spline(x, name, operandFraction, precision);
+    const drop = fraction - precision;
+    return x.trio.open(shares(width + drop), width, drop);
+  },
+);

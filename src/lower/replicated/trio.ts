@@ -26,6 +26,8 @@ export function widthAfter(drop: number, wanted: number): number {
 /** The three hosts of a replicated placement in their roles, with the two steps that every protocol shares. */
 export class Trio {
   readonly evaluators: readonly string[];
+  /** Who knows the mask a, and who b. */
+  readonly maskHolders: readonly [a: readonly string[], b: readonly string[]];
   readonly keys: MaskKeys;
   /** Known to the evaluators alone. Were the dealer to know how they round, it could learn from the result. */
   private readonly roundingKey: Value;
@@ -39,6 +41,10 @@ export class Trio {
     readonly second: string,
   ) {
     this.evaluators = [first, second];
+    this.maskHolders = [
+      [dealer, first],
+      [dealer, second],
+    ];
     [this.keys, this.roundingKey] = program.step("keys", () => [
       [program.key(dealer, [first]), program.key(dealer, [second])] as const,
       program.key(first, [second]),
@@ -68,7 +74,7 @@ export class Trio {
   /** Addends of a dealer's value modulo 2^bits. Only bits that were never dealt travel, under a new pad. */
   private deal(value: Value, bits: number): Dealt {
     const zero = this.program.uniform(0n, value.shape);
-    if (!value.copies) return { first: value, second: zero, bits };
+    if (value.isPublic) return { first: value, second: zero, bits };
     const had = this.dealt.get(value) ?? { first: zero, second: zero, bits: 0 };
     if (had.bits >= bits) return had;
     return this.program.step("deal", () => {
@@ -89,7 +95,7 @@ export class Trio {
       ({ common, dealt, shift }) => shift < ring && !common.isZero && !dealt.isZero,
     );
     // The dealer can sum the terms whose coefficients it knows and deal them as one, unless all are dealt.
-    const known = terms.filter(({ common, dealt }) => !common.copies && dealt.copies);
+    const known = terms.filter(({ common, dealt }) => common.isPublic && !dealt.isPublic);
     const summed = known.every(({ dealt }) => this.dealt.has(dealt)) ? [] : known;
 
     let [first, second, undealt] = Array<Value>(3).fill(this.program.uniform(0n));

@@ -11,14 +11,6 @@ import { ringTensor } from "#ir/tensor.ts";
 import type { TensorType, Type } from "#ir/type.ts";
 import type { Program } from "./program.ts";
 
-/** A value's node on one host. */
-export interface Copy {
-  readonly host: string;
-  readonly node: NodeId;
-  /** How many messages it waits for, one after another. */
-  readonly round: number;
-}
-
 export type Word = Value | bigint;
 
 /** A handle to a tensor that some hosts know. Computing with it records ops on those hosts. */
@@ -26,19 +18,25 @@ export class Value {
   private constructor(
     readonly program: Program,
     readonly type: Type,
-    /** Missing if the value is public, and so made afresh on any host that uses it. */
-    readonly copies?: readonly Copy[],
-    private readonly make?: (host: string) => Copy,
+    /** Those that hold it. Missing if the value is public, and so made afresh on any host that uses it. */
+    readonly hosts: readonly string[] | undefined,
+    /** One for each of those hosts. */
+    readonly nodes: readonly NodeId[],
+    private readonly make?: (host: string) => NodeId,
     /** Set if every element is known to be this number. */
     readonly uniform?: bigint,
   ) {}
 
-  static held(program: Program, copies: readonly Copy[]): Value {
-    return new Value(program, program.graph.type(copies[0].node), copies);
+  static held(program: Program, hosts: readonly string[], nodes: readonly NodeId[]): Value {
+    return new Value(program, program.graph.type(nodes[0]), hosts, nodes);
   }
 
-  static public(program: Program, type: Type, make: (host: string) => Copy, uniform?: bigint): Value {
-    return new Value(program, type, undefined, make, uniform);
+  static public(program: Program, type: Type, make: (host: string) => NodeId, uniform?: bigint): Value {
+    return new Value(program, type, undefined, [], make, uniform);
+  }
+
+  get isPublic(): boolean {
+    return this.hosts === undefined;
   }
 
   get shape(): Shape {
@@ -55,28 +53,36 @@ export class Value {
 
   /** The round after which all its hosts have it. */
   get round(): number {
-    return this.copies?.reduce((latest, copy) => Math.max(latest, copy.round), 0) ?? 0;
-  }
-
-  hosts(): string[] {
-    return this.copies?.map(({ host }) => host) ?? [];
+    return this.program.tape.roundAfter(this.nodes);
   }
 
   isOn(host: string): boolean {
-    return this.copies?.some((copy) => copy.host === host) ?? true;
+    return this.hosts?.includes(host) ?? true;
   }
 
-  copyOn(host: string): Copy {
-    const copy = this.make?.(host) ?? this.copies?.find((candidate) => candidate.host === host);
-    if (!copy) throw new Error(`${host} does not know a value that a protocol has it use.`);
-    return copy;
+  nodeOn(host: string): NodeId {
+    const node = this.hosts ? this.nodes[this.hosts.indexOf(host)] : this.make?.(host);
+    if (node === undefined) throw new Error(`${host} does not know a value that a protocol has it use.`);
+    return node;
   }
 
   /** The same value on exactly these hosts, which must know it. */
   on(hosts: readonly string[]): Value {
-    if (this.copies?.length === hosts.length && hosts.every((host) => this.isOn(host))) return this;
-    const copies = hosts.map((host) => this.copyOn(host));
-    return Value.held(this.program, copies);
+    if (this.hosts?.length === hosts.length && this.knownAmong(hosts) === hosts) return this;
+    const nodes = hosts.map((host) => this.nodeOn(host));
+    return Value.held(this.program, hosts, nodes);
+  }
+
+  /** Those of these hosts that know it: the very same list, if all do. */
+  knownAmong(hosts: readonly string[]): readonly string[] {
+    if (hosts === this.hosts || hosts.every((host) => this.isOn(host))) return hosts;
+    return hosts.filter((host) => this.isOn(host));
+  }
+
+  /** The same value on its own hosts, and on those of another handle to it. */
+  joined(other: Value): Value {
+    const hosts = [...(this.hosts ?? []), ...(other.hosts ?? [])];
+    return Value.held(this.program, hosts, [...this.nodes, ...other.nodes]);
   }
 
   /** As `on`, but a uniform value stays public so that it still folds. */
@@ -93,19 +99,18 @@ export class Value {
   }
 
   add(word: Word): Value {
-    const [other, shape] = this.pair(word);
-    if (this.uniform !== undefined && other.uniform !== undefined) {
-      return this.folded(this.uniform + other.uniform, shape);
-    }
-    if (this.isZero || other.isZero) return (this.isZero ? other : this).broadcast(shape);
+    const other = this.operand(word);
+    if (this.uniform !== undefined && other.uniform !== undefined)
+      return this.folded(this.uniform + other.uniform, this.shapeWith(other));
+    if (this.isZero || other.isZero) return (this.isZero ? other : this).broadcast(this.shapeWith(other));
     return this.apply(add, {}, other);
   }
 
   sub(word: Word): Value {
-    const [other, shape] = this.pair(word);
+    const other = this.operand(word);
     if (other.uniform !== undefined && (other.isZero || this.uniform !== undefined))
       return this.add(other.neg());
-    return this.isZero ? other.neg().broadcast(shape) : this.apply(sub, {}, other);
+    return this.isZero ? other.neg().broadcast(this.shapeWith(other)) : this.apply(sub, {}, other);
   }
 
   neg(): Value {
@@ -113,9 +118,10 @@ export class Value {
   }
 
   mul(word: Word): Value {
-    const [other, shape] = this.pair(word);
+    const other = this.operand(word);
     if (this.uniform === undefined && other.uniform === undefined) return this.apply(mul, {}, other);
     if (other.uniform === undefined) return other.mul(this);
+    const shape = this.shapeWith(other);
     if (this.uniform !== undefined || other.isZero)
       return this.folded((this.uniform ?? 0n) * other.uniform, shape);
     if (other.uniform === 1n) return this.broadcast(shape);
@@ -154,10 +160,14 @@ export class Value {
     return this.program.constant(ringTensor(shape, numbers));
   }
 
-  private pair(word: Word): [other: Value, shape: Shape] {
-    if (typeof word === "bigint") return [this.folded(word, []), this.shape];
-    const shape = word.shape === this.shape ? this.shape : broadcastShapes(this.shape, word.shape);
-    return [word, shape as Shape];
+  private operand(word: Word): Value {
+    return typeof word === "bigint" ? this.folded(word, []) : word;
+  }
+
+  private shapeWith({ shape }: Value): Shape {
+    return shape === this.shape || shape.length === 0
+      ? this.shape
+      : (broadcastShapes(this.shape, shape) as Shape);
   }
 
   private folded(value: bigint, shape = this.shape): Value {

@@ -43,6 +43,12 @@ export interface Rule<A = Attributes> {
   lower(call: Call<A>): Masked | Unopened;
 }
 
+/** Spelt out, since spreading the site takes longer than lowering a sum does. */
+export function callOf(site: Site, trio: Trio, operands: readonly Secret[]): Call {
+  const { plan, attributes, dtype, fraction, shape, bound, wanted, inputs } = site;
+  return { plan, attributes, dtype, fraction, shape, bound, wanted, inputs, trio, operands };
+}
+
 export type RuleEntry = readonly [Op, Rule];
 
 export function rule<A extends Attributes>(op: Op<A>, definition: Rule<NoInfer<A>>): RuleEntry {
