@@ -186,3 +186,11 @@ test("the gallery lists every example, and opens one", async ({ page }) => {
   await page.goBack();
   await expect(source(page)).toContainText("pymoose");
 });
+
+test("a new notebook offers a whole program to start from", async ({ page }) => {
+  await page.goto("./");
+  await choose(page, "Open", "New notebook");
+  await page.getByRole("button", { name: "Start from this" }).click();
+  await expect(output(page)).toContainText("array(6.)");
+  await expect(page.locator(".cell")).toHaveCount(1);
+});

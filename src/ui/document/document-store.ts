@@ -124,6 +124,13 @@ export function insertCell(at: number, kind: Cell["kind"], mode: Focus["mode"]):
   splice(at, 0, [newCell(kind)], mode);
 }
 
+/** At the end, in place of a last cell that is blank. */
+export function appendCode(source: string): void {
+  const cells = currentCells();
+  const blanks = cells[cells.length - 1].source.trim() === "" ? 1 : 0;
+  splice(cells.length - blanks, blanks, [newCell("code", source)], "edit");
+}
+
 export function deleteCell(id: string): void {
   splice(positionOf(id), 1, currentCells().length === 1 ? [newCell("code")] : []);
 }

@@ -1,7 +1,28 @@
 import type { ReactNode } from "react";
+import { appendCode } from "#ui/document/document-store.ts";
 import { useRun } from "#ui/run-store.ts";
 import type { TabProps } from "./tabs.ts";
 import { useView } from "./view-store.ts";
+
+const STARTER = `import pymoose as pm
+
+alice = pm.host_placement("alice")
+bob = pm.host_placement("bob")
+carole = pm.host_placement("carole")
+secret = pm.replicated_placement("secret", [alice, bob, carole])
+
+@pm.computation
+def product(
+    x: pm.Argument(alice, dtype=pm.fixed(14, 23)),
+    y: pm.Argument(bob, dtype=pm.fixed(14, 23)),
+):
+    with secret:
+        z = x * y
+    with carole:
+        return pm.cast(z, dtype=pm.float64)
+
+pm.LocalMooseRuntime(["alice", "bob", "carole"]).set_default()
+print(product(1.5, 4.0))`;
 
 export function NoComputation(): ReactNode {
   const isRunning = useRun((run) => run.running);
@@ -10,12 +31,10 @@ export function NoComputation(): ReactNode {
     <div className="inspector-empty">
       <h2>No computation yet</h2>
       <p>Define one, and this side shows where it runs, what it costs and who learns what.</p>
-      <pre>
-        {`@pm.computation
-def double(x: pm.Argument(alice, dtype=pm.float64)):
-    with bob:
-        return pm.add(x, x)`}
-      </pre>
+      <pre>{STARTER}</pre>
+      <button type="button" className="button outlined" onClick={() => appendCode(STARTER)}>
+        Start from this
+      </button>
     </div>
   );
 }
