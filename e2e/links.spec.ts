@@ -43,6 +43,7 @@ test("a link holds only the files that are ticked, and a long one offers a file 
   expect(await filesIn(short)).toEqual([]);
   await expect(panel).toContainText(`${short.length} characters`);
   await expect(panel).not.toContainText("2,000");
+  await expect(panel).toContainText(`running at ${new URL(short).host}`);
 
   await panel.getByRole("checkbox", { name: "noise.txt" }).check();
   await expect(panel).toContainText("past 2,000 characters");

@@ -10,6 +10,7 @@ import { formatSize } from "./format.ts";
 
 /** Some chat and mail programs cut a link at about this length. */
 const SAFE_LENGTH = 2000;
+const IS_LOCAL = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 
 type Outcome = { readonly link: string; readonly isCopied: boolean } | { readonly error: string };
 
@@ -28,6 +29,13 @@ async function share(ticked: readonly string[]): Promise<Outcome> {
   return { link: made.value, isCopied: copied.status === "fulfilled" };
 }
 
+function cautionAbout(outcome: Outcome): string | undefined {
+  if ("error" in outcome) return outcome.error;
+  if (outcome.link.length > SAFE_LENGTH)
+    return "Some chat and mail programs cut links past 2,000 characters.";
+  return IS_LOCAL ? `Its reader needs Placemat running at ${location.host} too.` : undefined;
+}
+
 export function SharePanel(): ReactNode {
   const files = useDocument((state) => state.document.files);
   const [ticked, setTicked] = useState<readonly string[]>([]);
@@ -42,9 +50,7 @@ export function SharePanel(): ReactNode {
   }, [ticked]);
 
   const made = outcome && "link" in outcome ? outcome : undefined;
-  let caution = outcome && "error" in outcome ? outcome.error : undefined;
-  if (made && made.link.length > SAFE_LENGTH)
-    caution = "Some chat and mail programs cut links past 2,000 characters.";
+  const caution = outcome && cautionAbout(outcome);
 
   return (
     <>
