@@ -6,15 +6,13 @@ import { capped, type Transcript } from "./capped.ts";
 import { oneCall } from "./placemat.ts";
 import { best, type Run, type Runs, type Work } from "./work.ts";
 
-const RUNS = 5;
+const RUNS = 6;
 const ENOUGH_MS = 4000;
+const VECTOR = /^Ok\(.*?Tensor\((\[.*?\]), shape=/;
 
-/** `dasher` does not wait for its own printing, so now and then its output is missing. */
-const ATTEMPTS = 4;
-
-function exported(folder: string, work: Work, ...options: string[]): string {
+function exported(folder: string, args: readonly string[]): string {
   const path = join(folder, "logical.moose");
-  writeFileSync(path, placemat("emit", "--to", "moose", ...options, ...oneCall(work)));
+  writeFileSync(path, placemat("emit", "--to", "moose", ...args));
   return path;
 }
 
@@ -37,7 +35,7 @@ async function repeated<Each extends { readonly ms: number }>(
 
 /** The time of the default passes: that of `elk` with them, less that with none. Nothing is written. */
 export async function compileOnMoose(folder: string, work: Work): Promise<number | string> {
-  const source = exported(folder, work);
+  const source = exported(folder, oneCall(work));
   const time = async (...options: string[]): Promise<number | string> => {
     const runs = await repeated(async () => {
       const run = await elk(source, "--output-format", "bincode", ...options);
@@ -51,21 +49,19 @@ export async function compileOnMoose(folder: string, work: Work): Promise<number
 
 /** `dasher` names the roles once it has read the file, which starts the clock. Its output stops it. */
 async function dasher(compiled: string): Promise<Run | string> {
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const { lines, overran } = await capped("dasher", "--binary", compiled);
-    const [loaded, ready] = ["Roles found", "Ok("].map((word) =>
-      lines.find(({ text }) => text.startsWith(word)),
-    );
-    const elements = ready && /Tensor\((\[.*?\]), shape=/.exec(ready.text)?.[1];
-    if (loaded && ready && elements) return { ms: ready.at - loaded.at, answer: JSON.parse(elements) };
-    if (overran) return overran;
-  }
-  throw new Error(`dasher printed no result in ${ATTEMPTS} attempts.`);
+  const { lines, overran } = await capped("dasher", "--binary", compiled);
+  const [loaded, ready] = [/^Roles found/, VECTOR].map((pattern) =>
+    lines.find(({ text }) => pattern.test(text)),
+  );
+  if (loaded && ready)
+    return { ms: ready.at - loaded.at, answer: JSON.parse(VECTOR.exec(ready.text)?.[1] as string) };
+  if (overran) return overran;
+  throw new Error("dasher printed no result.");
 }
 
 export async function runOnMoose(folder: string, work: Work): Promise<Runs> {
   const compiled = join(folder, "physical.bin");
-  const source = exported(folder, work, "--with-data");
+  const source = exported(folder, ["--with-data", ...oneCall(work), "linger"]);
   const { overran } = await elk(source, "--output-format", "msgpack", "--output", compiled);
   return overran ? `${overran} to compile` : await repeated(() => dasher(compiled));
 }

@@ -27,7 +27,13 @@ def work():
         result = program(pm, *shared)
     with carole:
         count = math.prod(result.shape)
-        return pm.reshape(pm.cast(result, pm.float64), [count])[:: stride(count)]
+        answer = after = pm.reshape(pm.cast(result, pm.float64), [count])[:: stride(count)]
+        if "linger" not in sys.argv:
+            return answer
+        # dasher exits without waiting for its own printing, unless it has something else to do.
+        for _ in range(100):
+            after = after + answer
+        return answer, pm.sum(after)
 
 
 def run():
