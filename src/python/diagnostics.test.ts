@@ -142,7 +142,7 @@ describe("what CPython has and Placemat lacks is refused by name", () => {
     ["async def f(): pass", "async def"],
     ["try: pass\nexcept* OSError: pass", "except*"],
     ["'\\N{DEGREE SIGN}'", "A \\N{...} escape"],
-    ["import re\nre.compile('a++')", "A possessive quantifier in a regular expression"],
+    ["import re\nre.compile('(a)?(?(1)b)')", "A conditional group in a regular expression"],
   ])("%j", async (text, what) => {
     expect(await fault(text)).toMatchObject({
       code: "unsupported",

@@ -5,7 +5,7 @@ import type { PyType } from "./values.ts";
 
 interface Filter {
   readonly action: string;
-  readonly message: RegExp;
+  readonly matches: (message: string) => boolean;
   readonly category: PyType;
 }
 
@@ -25,9 +25,7 @@ export const warningState = perRun(
 export function warn(category: PyType | ExceptionName, message: string): void {
   const type = typeof category === "string" ? exceptionTypes[category] : category;
   const { filters, record, shown } = warningState();
-  const action = filters.find(
-    (filter) => type.extends(filter.category) && filter.message.test(message),
-  )?.action;
+  const action = filters.find((filter) => type.extends(filter.category) && filter.matches(message))?.action;
   if (action === "ignore") return;
   if (action === "error") throw pyError(type, message);
   const at = currentSpan();

@@ -14,6 +14,12 @@ function splitRecord(
   skipsSpaces: boolean,
   isLast: boolean,
 ): Value {
+  const isPlain = !skipsSpaces && ![quote, escaper].some((mark) => mark && text.includes(mark));
+  if (isPlain) {
+    const end = text.search(/[\r\n]|$/);
+    const cells = end === 0 ? [] : text.slice(0, end).split(delimiter);
+    return pair(new PyList(cells), new PyList(new Array(cells.length).fill(false)));
+  }
   const fields: string[] = [];
   const wereQuoted: boolean[] = [];
   let [field, isOpen, wasQuoted] = ["", false, false];

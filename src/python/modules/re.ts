@@ -1,60 +1,51 @@
-/** Patterns and matches, on JavaScript's engine. */
+/** Patterns and matches. */
 import type { Task } from "#ir/task.ts";
 import { GENERIC } from "../builtins/generics.ts";
 import { call, isCallable } from "../calls.ts";
 import { asString, intOf, stringOf } from "../convert.ts";
 import { PyDict } from "../dict.ts";
 import { pyError, typeError, unsupported } from "../errors.ts";
-import { iteratorOver, mapItems } from "../iteration.ts";
+import { forEach, mapItems, NativeIterator } from "../iteration.ts";
 import { checkCharacters, checkItems } from "../limits.ts";
 import { defineClass, type Methods, type ModuleDefinition } from "../native.ts";
 import { andThen, type Outcome } from "../outcome.ts";
-import { currentRun } from "../run.ts";
 import { codePoints, quote, stringLength, substring } from "../strings.ts";
 import { PyBytes, PyList, PyObject, PyTuple, type PyType, pair, typeName, type Value } from "../values.ts";
-import { FLAGS, PatternError, type Translation, translatePattern } from "./regex-syntax.ts";
-
-type Anchoring = "search" | "match" | "fullmatch";
+import { type Anchoring, find } from "./regex-machine.ts";
+import { compilePattern, type Program } from "./regex-program.ts";
+import { FLAGS, PatternError, parsePattern, type Syntax } from "./regex-syntax.ts";
 
 class Pattern extends PyObject {
   type = patternType;
-  private readonly engines: Record<Anchoring, RegExp>;
+  readonly program: Program;
 
   constructor(
     readonly text: string,
-    readonly translation: Translation,
+    readonly syntax: Syntax,
   ) {
     super();
-    const { source, flags } = translation;
-    const modes = flags & FLAGS.i ? "dui" : "du";
-    try {
-      this.engines = {
-        search: new RegExp(source, `${modes}g`),
-        match: new RegExp(source, `${modes}y`),
-        fullmatch: new RegExp(`(?:${source})$`, `${modes}y`),
-      };
-    } catch (error) {
-      throw pyError(PatternError, String(error).split(": ").at(-1)?.toLowerCase() ?? null);
-    }
+    this.program = compilePattern(syntax);
   }
 
   /** `offset` is in UTF-16 units. */
-  find(anchoring: Anchoring, subject: string, offset: number): Match | null {
-    const engine = this.engines[anchoring];
-    engine.lastIndex = offset;
-    const found = engine.exec(subject);
-    return found && new Match(this, found);
+  find(anchoring: Anchoring, subject: string, offset: number): Outcome<Match | null> {
+    return andThen(
+      find(this.program, subject, offset, anchoring),
+      (registers) => registers && new Match(this, subject, registers),
+    );
   }
 
-  *findAll(subject: string, start = 0, most = Infinity): Generator<Match> {
-    let offset = start;
-    for (let count = 0; count < most && offset <= subject.length; count++) {
-      const match = this.find("search", subject, offset);
-      if (!match) return;
-      yield match;
-      offset =
-        match.end + (match.found[0] !== "" ? 0 : (subject.codePointAt(match.end) ?? 0) > 0xffff ? 2 : 1);
-    }
+  findAll(subject: string, start = 0, most = Infinity): NativeIterator {
+    let last: Match | null | undefined;
+    let count = 0;
+    return new NativeIterator(() => {
+      if (last === null || count++ >= most) return undefined;
+      const anchoring = last && last.start === last.end ? "advance" : "search";
+      return andThen(this.find(anchoring, subject, last?.end ?? start), (match) => {
+        last = match;
+        return match ?? undefined;
+      });
+    });
   }
 }
 
@@ -62,43 +53,52 @@ class Match extends PyObject {
   type = matchType;
   constructor(
     readonly pattern: Pattern,
-    readonly found: RegExpExecArray,
+    readonly subject: string,
+    private readonly registers: readonly number[],
   ) {
     super();
   }
 
+  get start(): number {
+    return this.registers[0];
+  }
+
   get end(): number {
-    return this.found.index + this.found[0].length;
+    return this.registers[1];
   }
 
   number(group: Value): number {
-    const number =
-      typeof group === "string" ? this.pattern.translation.groupNumbers.get(group) : intOf(group);
-    if (number === undefined || number < 0 || number >= this.found.length)
+    const { groupNumbers, groupCount } = this.pattern.syntax;
+    const number = typeof group === "string" ? groupNumbers.get(group) : intOf(group);
+    if (number === undefined || number < 0 || number > groupCount)
       throw pyError("IndexError", "no such group");
     return Number(number);
   }
 
   group(group: Value, fallback: Value = null): Value {
-    return this.found[this.number(group)] ?? fallback;
+    const register = 2 * this.number(group);
+    const end = this.registers[register + 1];
+    return end < 0 ? fallback : this.subject.slice(this.registers[register], end);
   }
 
   groups(fallback: Value): Value[] {
-    return this.found.slice(1).map((text) => text ?? fallback);
+    const groups: Value[] = [];
+    while (groups.length < this.pattern.syntax.groupCount)
+      groups.push(this.group(groups.length + 1, fallback));
+    return groups;
   }
 
   span(group: Value): number[] {
-    const { input, indices } = this.found;
-    const range = indices?.[this.number(group)];
-    if (!range || typeof codePoints(input) === "string") return range ?? [-1, -1];
-    return range.map((offset) => stringLength(input.slice(0, offset)));
+    const { subject } = this;
+    const register = 2 * this.number(group);
+    const range = this.registers.slice(register, register + 2);
+    if (range[1] < 0 || typeof codePoints(subject) === "string") return range;
+    return range.map((offset) => stringLength(subject.slice(0, offset)));
   }
 
-  /** The group that closed last: of those that end latest, the outermost. */
   lastGroup(): number | null {
-    const ends = (this.found.indices ?? []).slice(1).map((range) => range?.[1] ?? -1);
-    const latest = Math.max(-1, ...ends);
-    return latest < 0 ? null : ends.indexOf(latest) + 1;
+    const number = this.registers[this.pattern.program.lastGroupRegister];
+    return number < 0 ? null : number;
   }
 
   expand(template: string): string {
@@ -124,21 +124,21 @@ const matchType: PyType = defineClass<Match>("re.Match", {
     "groups(default=None)": (self, fallback) => new PyTuple(self.groups(fallback)),
     "groupdict(default=None)": (self, fallback) =>
       PyDict.of(
-        [...self.pattern.translation.groupNumbers.keys()].map((name) => [name, self.group(name, fallback)]),
+        [...self.pattern.syntax.groupNumbers.keys()].map((name) => [name, self.group(name, fallback)]),
       ),
     "start(group=0, /)": (self, group) => self.span(group)[0],
     "end(group=0, /)": (self, group) => self.span(group)[1],
     "span(group=0, /)": (self, group) => new PyTuple(self.span(group)),
     "expand(template: str)": (self, template: string) => self.expand(template),
     __repr__: (self) =>
-      `<re.Match object; span=(${self.span(0).join(", ")}), match=${quote(self.found[0]).slice(0, 50)}>`,
+      `<re.Match object; span=(${self.span(0).join(", ")}), match=${quote(self.group(0) as string).slice(0, 50)}>`,
   },
   properties: {
-    string: (self) => self.found.input,
+    string: (self) => self.subject,
     re: (self) => self.pattern,
     lastindex: (self) => self.lastGroup(),
     lastgroup: (self) =>
-      [...self.pattern.translation.groupNumbers].find(([, number]) => number === self.lastGroup())?.[0],
+      [...self.pattern.syntax.groupNumbers].find(([, number]) => number === self.lastGroup())?.[0],
   },
 });
 
@@ -170,22 +170,24 @@ function scanner(
 function* substitute(self: Pattern, replacement: Value, value: Value, most: number): Task<PyTuple> {
   const subject = asSubject(value);
   let [text, end, count] = ["", 0, 0];
-  for (const match of self.findAll(subject, 0, most || Infinity)) {
-    const inserted = isCallable(replacement)
-      ? asString((yield* call(replacement, [match])) ?? "", "replacement")
+  yield* forEach(self.findAll(subject, 0, most || Infinity), (item) => {
+    const match = item as Match;
+    const outcome = isCallable(replacement)
+      ? call(replacement, [match])
       : match.expand(asSubject(replacement));
-    text += subject.slice(end, match.found.index) + inserted;
-    checkCharacters(text.length);
-    end = match.end;
-    count++;
-    if (currentRun().machine.tick()) yield;
-  }
+    return andThen(outcome, (inserted) => {
+      text += subject.slice(end, match.start) + asString(inserted ?? "", "replacement");
+      checkCharacters(text.length);
+      end = match.end;
+      count++;
+    });
+  });
   return pair(text + subject.slice(end), count);
 }
 
 function summary(match: Value): Value {
   const groups = (match as Match).groups("");
-  return groups.length > 1 ? new PyTuple(groups) : (groups[0] ?? (match as Match).found[0]);
+  return groups.length > 1 ? new PyTuple(groups) : (groups[0] ?? (match as Match).group(0));
 }
 
 const FLAG_NAMES = {
@@ -202,35 +204,36 @@ const patternType: PyType = defineClass<Pattern>("re.Pattern", {
     ...scanner("search", (self, subject, offset) => self.find("search", subject, offset)),
     ...scanner("match", (self, subject, offset) => self.find("match", subject, offset)),
     ...scanner("fullmatch", (self, subject, offset) => self.find("fullmatch", subject, offset)),
-    ...scanner("finditer", (self, subject, offset) => iteratorOver(self.findAll(subject, offset))),
+    ...scanner("finditer", (self, subject, offset) => self.findAll(subject, offset)),
     ...scanner("findall", (self, subject, offset) =>
-      andThen(mapItems(iteratorOver(self.findAll(subject, offset)), summary), (items) => new PyList(items)),
+      andThen(mapItems(self.findAll(subject, offset), summary), (items) => new PyList(items)),
     ),
     "sub(repl, string, count: int=0)": (self, replacement, subject, most: number) =>
       andThen(substitute(self, replacement, subject, most), ({ items }) => items[0]),
     "subn(repl, string, count: int=0)": substitute,
-    "split(string, maxsplit: int=0)"(self, value, most: number) {
+    *"split(string, maxsplit: int=0)"(self, value, most: number) {
       const subject = asSubject(value);
       const parts: Value[] = [];
       let end = 0;
-      for (const match of self.findAll(subject, 0, most || Infinity)) {
-        checkItems(parts.push(subject.slice(end, match.found.index), ...match.groups(null)));
+      yield* forEach(self.findAll(subject, 0, most || Infinity), (item) => {
+        const match = item as Match;
+        checkItems(parts.push(subject.slice(end, match.start), ...match.groups(null)));
         end = match.end;
-      }
+      });
       return new PyList([...parts, subject.slice(end)]);
     },
-    __repr__({ text, translation }) {
+    __repr__({ text, syntax }) {
       const names = Object.entries(FLAG_NAMES).flatMap(([name, flag]) =>
-        translation.flags & flag ? [`re.${name}`] : [],
+        syntax.flags & flag ? [`re.${name}`] : [],
       );
       return `re.compile(${quote(text)}${names.length > 0 ? `, ${names.join("|")}` : ""})`;
     },
   },
   properties: {
     pattern: (self) => self.text,
-    flags: ({ translation: { flags } }) => (flags & FLAGS.a ? flags : flags | FLAGS.u),
-    groups: (self) => self.translation.groupCount,
-    groupindex: (self) => PyDict.of(self.translation.groupNumbers),
+    flags: ({ syntax: { flags } }) => (flags & FLAGS.a ? flags : flags | FLAGS.u),
+    groups: (self) => self.syntax.groupCount,
+    groupindex: (self) => PyDict.of(self.syntax.groupNumbers),
   },
 });
 
@@ -238,7 +241,7 @@ export const re: ModuleDefinition = {
   values: { Pattern: patternType, Match: matchType, error: PatternError, UNICODE: FLAGS.u, ...FLAG_NAMES },
   functions: {
     "compile(pattern, flags: int)": (pattern, flags: number) =>
-      new Pattern(asSubject(pattern), translatePattern(asSubject(pattern), flags)),
+      new Pattern(asSubject(pattern), parsePattern(asSubject(pattern), flags)),
     "escape(pattern: str)": (text: string) => text.replace(/[()[\]{}?*+\-|^$\\.&~# \t-\r]/g, "\\$&"),
   },
 };

@@ -1,9 +1,12 @@
 import { exceptionTypes, PyException, typeError, valueError } from "../errors.ts";
 import { defineClass, type ModuleDefinition } from "../native.ts";
+import { immediately } from "../run.ts";
 import { str } from "../text.ts";
 import { Instance, PyList, PyObject, PyType, type Value } from "../values.ts";
 import { warn, warningState } from "../warnings.ts";
-import { translatePattern } from "./regex-syntax.ts";
+import { find } from "./regex-machine.ts";
+import { compilePattern } from "./regex-program.ts";
+import { FLAGS, parsePattern } from "./regex-syntax.ts";
 
 function asCategory(category: Value, fallback: PyType): PyType {
   const type = category ?? fallback;
@@ -14,8 +17,9 @@ function asCategory(category: Value, fallback: PyType): PyType {
 function addFilter(action: string, pattern: string, category: Value, append: Value): void {
   if (!["error", "ignore", "always", "default", "module", "once"].includes(action))
     throw valueError(`invalid action: '${action}'`);
-  const message = new RegExp(`^(?:${translatePattern(pattern, 0).source})`, "iu");
-  const filter = { action, message, category: asCategory(category, exceptionTypes.Warning) };
+  const program = compilePattern(parsePattern(pattern, FLAGS.i));
+  const matches = (message: string): boolean => immediately(find(program, message, 0, "match")) !== null;
+  const filter = { action, matches, category: asCategory(category, exceptionTypes.Warning) };
   const state = warningState();
   state.filters = append ? [...state.filters, filter] : [filter, ...state.filters];
 }

@@ -2,7 +2,7 @@ import re
 
 # A line may break at spaces, after a hyphen inside a word of letters, and around a dash.
 _BREAK = re.compile(
-    r"( +)|(?<=[^\d\W]{2}-|[^\d\W]-[^\d\W]-)(?=[^\d\W]-?[^\d\W])|(?<=[\w!\"'&.,?])(-{2,})(?=\w)"
+    r"( +)|(?:(?<=[^\d\W]{2}-)|(?<=[^\d\W]-[^\d\W]-))(?=[^\d\W]-?[^\d\W])|(?<=[\w!\"'&.,?])(-{2,})(?=\w)"
 )
 
 
