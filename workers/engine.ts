@@ -3,6 +3,7 @@ import { Engine } from "#engine/engine.ts";
 import { Insight } from "#engine/insight/insight.ts";
 import { type Batch, Session } from "#engine/session.ts";
 import { Views } from "#engine/views/views.ts";
+import { interruptWhen } from "#ir/interrupt.ts";
 
 const waiting: (() => void)[] = [];
 const channel = new MessageChannel();
@@ -17,6 +18,7 @@ function pause(): Promise<void> {
 }
 
 let report: (batch: Batch) => void;
+let stopsHeard = 0;
 const threads = {
   cores: navigator.hardwareConcurrency,
   start: (): Worker => new Worker(new URL("./kernels.ts", import.meta.url), { type: "module" }),
@@ -26,9 +28,17 @@ const session = new Session(engine, pause, (batch) => report(batch));
 const insight = new Insight((id) => session.evaluation(id), { pause });
 
 const api = {
-  /** Batches go to a port of their own, as they need no answer. */
-  connect(port: MessagePort): void {
+  /**
+   * Batches go to a port of their own, as they need no answer. Where memory can be shared, the page puts in
+   * `urgentStop` the number of a call to `stop` that must not wait for the next pause.
+   */
+  connect(port: MessagePort, urgentStop?: Int32Array): void {
     report = (batch) => port.postMessage(batch);
+    if (urgentStop) interruptWhen(() => Atomics.load(urgentStop, 0) > stopsHeard);
+  },
+  stop(): Promise<void> {
+    stopsHeard += 1;
+    return session.stop();
   },
   session: proxy(session),
   views: proxy(new Views((id) => session.evaluation(id), { pause })),

@@ -1,6 +1,6 @@
 import { stringOf } from "./convert.ts";
 import { hashOf, hashToInt } from "./hash.ts";
-import { checkItems } from "./limits.ts";
+import { checkGrowth } from "./limits.ts";
 import { equals } from "./operators.ts";
 import { immediately } from "./run.ts";
 import { dictType, type Namespace, PyObject, type Value } from "./values.ts";
@@ -37,9 +37,10 @@ export class PyDict extends PyObject {
   }
 
   set(key: Value, value: Value): void {
+    const { size } = this.entries;
     this.order = undefined;
     this.entries.set(this.isDirect(key) ? key : (this.storedKey(key, true) as Value), value);
-    checkItems(this.entries.size);
+    if (this.entries.size > size) checkGrowth(size + 1);
   }
 
   /** Removes a key, and returns the value that it had. */

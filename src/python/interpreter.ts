@@ -5,10 +5,11 @@ import { compileSource } from "./compile/definitions.ts";
 import { intOf } from "./convert.ts";
 import { isRaised, PyException } from "./errors.ts";
 import { type FileSystem, Files } from "./files.ts";
-import { DEFAULT_MAX_OUTPUT, DEFAULT_MAX_STEPS, limitExceeded } from "./limits.ts";
+import { DEFAULT_MAX_OBJECT_BYTES, DEFAULT_MAX_OUTPUT, DEFAULT_MAX_STEPS, limitExceeded } from "./limits.ts";
 import { runSource } from "./machine/imports.ts";
 import { Machine } from "./machine/machine.ts";
 import { diagnose } from "./machine/report.ts";
+import { MemoryMeter } from "./memory.ts";
 import type { ModuleLoaders } from "./native.ts";
 import { activate, type Run } from "./run.ts";
 import type { Source } from "./syntax/parse.ts";
@@ -32,6 +33,7 @@ export interface InterpreterOptions {
   /** `__file__`. */
   readonly scriptPath?: string;
   readonly maxSteps?: number;
+  readonly maxObjectBytes?: number;
   /** The most characters that the program may print. */
   readonly maxOutput?: number;
 }
@@ -57,7 +59,11 @@ export class Interpreter implements Run {
 
   constructor(private readonly options: InterpreterOptions = {}) {
     const { directory = "/notebook", scriptPath = `${directory}/main.py` } = options;
-    this.machine = new Machine(options.maxSteps ?? DEFAULT_MAX_STEPS);
+    this.machine = new Machine(
+      options.maxSteps ?? DEFAULT_MAX_STEPS,
+      new MemoryMeter(options.maxObjectBytes ?? DEFAULT_MAX_OBJECT_BYTES),
+      () => [this.modules, this.files.written],
+    );
     this.files = new Files(options.files, directory);
     this.loaders = options.modules ?? {};
     this.argv = options.argv ?? [scriptPath];

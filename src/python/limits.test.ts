@@ -15,14 +15,50 @@ describe("a limit ends the run at its line, whatever the program catches", () =>
     ["while True: pass", "steps"],
     ["sum(itertools.count())", "steps"],
     ["-1 in itertools.count()", "steps"],
+    ["re.match('(a*)*b', 'a' * 50)", "steps"],
   ])("%s", async (line, unit) => {
-    const text = `import itertools, math\ntry:\n    ${line}\nexcept BaseException: print('caught')\nfinally: print('finally')`;
+    const text = `import itertools, math, re\ntry:\n    ${line}\nexcept BaseException: print('caught')\nfinally: print('finally')`;
     const { diagnostic, underlined, stdout } = await runPython(text, { maxSteps: 50_000, maxOutput: 1000 });
     expect(diagnostic).toMatchObject({
       code: "limit",
       message: expect.stringMatching(`limit of [\\d,]+ ${unit}.$`),
     });
     expect([underlined, stdout]).toEqual([line, ""]);
+  });
+});
+
+describe("memory is metered", () => {
+  const options = { maxObjectBytes: 20_000_000 };
+
+  test.each([
+    "while True: kept.append([0] * 100_000)",
+    "while True: kept = [kept, 1.5]",
+    "while True: kept.append('ab' * 100_000)",
+    "while True: kept.append(text + str(len(kept)))",
+    "while True: kept.append(text.upper())",
+    "while True: kept.append(1 << 100_000)",
+    "while True: kept.append(set(range(1000)))",
+    "while True: kept = lambda kept=kept: kept",
+    "while True: Node.last = Node(Node.last)",
+  ])("%s", async (line) => {
+    const setUp =
+      "kept, text = [], 'a' * 100_000\nclass Node:\n  last = None\n  def __init__(self, last): self.last = last";
+    const text = `${setUp}\ntry:\n  ${line}\nexcept BaseException: pass`;
+    const { diagnostic } = await runPython(text, options);
+    expect(diagnostic.message).toBe("The program's objects passed the limit of 0.02 GB.");
+    expect([line, "  def __init__(self, last): self.last = last"].map((each) => each.trim())).toContain(
+      text.split("\n")[text.slice(0, diagnostic.at.start).split("\n").length - 1].trim(),
+    );
+  });
+
+  test("garbage does not count, and what is shared counts once", async () => {
+    const text = `
+row, text = [0.5] * 200_000, 'a' * 1_000_000
+table = [{'row': row, 'text': text} for _ in range(1000)]
+table.append(table)
+for _ in range(100): copy = row[:]
+print('done')`;
+    expect(await runPython(text, options)).toMatchObject({ stdout: "done\n", diagnostic: undefined });
   });
 });
 

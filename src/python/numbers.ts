@@ -105,8 +105,8 @@ export function intMultiply(a: Int, b: Int): Int {
 }
 
 /** A lower bound on the bit length, within a factor of two, found without printing the number. */
-function roughBits(value: bigint): number {
-  let count = 65536;
+export function roughBits(value: bigint, least = 65536): number {
+  let count = least;
   while (BigInt.asIntN(count, value) !== value) count *= 2;
   return count / 2;
 }

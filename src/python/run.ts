@@ -2,6 +2,7 @@ import type { Diagnostic, Span } from "#ir/diagnostic.ts";
 import type { Task } from "#ir/task.ts";
 import type { Files } from "./files.ts";
 import type { Machine } from "./machine/machine.ts";
+import type { Allocation } from "./memory.ts";
 import type { ModuleLoaders } from "./native.ts";
 import { isTask, type Outcome } from "./outcome.ts";
 import type { Namespace, Value } from "./values.ts";
@@ -39,6 +40,15 @@ export function currentRun(): Run {
 /** The call or operator being evaluated in the innermost frame of the user's code. */
 export function currentSpan(): Span {
   return currentRun().machine.span();
+}
+
+/** The memory meter is told when a string or a sequence is made that is longer than this. */
+export const LONG_STRING = 64;
+export const LONG_SEQUENCE = 1024;
+
+/** Tells the memory meter of something large, of which one slice of steps could make enough to fill the heap. */
+export function noteAllocation(kind: Allocation, bytes: number): void {
+  active?.machine.noteAllocation(kind, bytes);
 }
 
 /** Declares state of which each run has its own: `const state = perRun(() => new Map())`, then `state()`. */

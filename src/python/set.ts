@@ -1,5 +1,5 @@
 import { type Hash, hashOf } from "./hash.ts";
-import { checkItems } from "./limits.ts";
+import { checkGrowth } from "./limits.ts";
 import { equals } from "./operators.ts";
 import { immediately } from "./run.ts";
 import { PyObject, setType, type Value } from "./values.ts";
@@ -41,6 +41,10 @@ export class PySet extends PyObject {
     return [...this.members()];
   }
 
+  override contents(): Value[] {
+    return this.values();
+  }
+
   has(key: Value): boolean {
     return Boolean(this.table[this.probe(key, hashOf(key))]);
   }
@@ -50,7 +54,7 @@ export class PySet extends PyObject {
     const slot = this.table[index];
     if (slot) return;
     this.table[index] = { key, hash };
-    checkItems(++this.size);
+    checkGrowth(++this.size);
     if (slot === undefined && ++this.filled * 5 >= (this.table.length - 1) * 3) {
       this.resize(this.size * (this.size > 50_000 ? 2 : 4));
     }

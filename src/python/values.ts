@@ -1,5 +1,6 @@
 import type { NativeFunction } from "./functions.ts";
 import type { BinaryOperator, Comparison } from "./operators.ts";
+import { LONG_SEQUENCE, noteAllocation } from "./run.ts";
 
 /** A Python `int`: a `number` when it is a safe integer (never -0), and a `bigint` only beyond that. */
 export type Int = number | bigint;
@@ -14,6 +15,8 @@ export abstract class PyObject {
   abstract type: PyType;
   /** The instance's `__dict__`. Objects without one refuse new attributes. */
   declare attributes?: Namespace;
+  /** For the memory meter: values or a buffer that it holds other than in its fields and their arrays and maps. */
+  contents?(): unknown;
 }
 
 /** Each must agree with the type's special methods, and gives `undefined` or `false` to leave the case to them. */
@@ -167,6 +170,7 @@ export class PyList extends PyObject {
   type = listType;
   constructor(public items: Value[]) {
     super();
+    if (items.length > LONG_SEQUENCE) noteAllocation("objects", 8 * items.length);
   }
 }
 
@@ -174,6 +178,7 @@ export class PyTuple extends PyObject {
   type = tupleType;
   constructor(readonly items: readonly Value[]) {
     super();
+    if (items.length > LONG_SEQUENCE) noteAllocation("objects", 8 * items.length);
   }
 }
 
@@ -184,6 +189,7 @@ export class PyBytes extends PyObject {
     public type = bytesType,
   ) {
     super();
+    if (data.length > LONG_SEQUENCE) noteAllocation("buffers", data.length);
   }
 }
 

@@ -9,7 +9,7 @@ import type { EngineWorker } from "../../workers/engine.ts";
 
 /** A healthy worker answers within a slice of 10 ms, but a large kernel or a busy machine can delay it. */
 const STUCK_AFTER_EDIT_MS = 3000;
-const STUCK_AFTER_STOP_MS = 1000;
+const STUCK_AFTER_STOP_MS = 2000;
 const TICK_MS = 250;
 /** The spare starts once the first graph no longer competes with it for the processor. */
 const SPARE_DELAY_MS = 3000;
@@ -28,15 +28,27 @@ class Connection {
   files: readonly DataFile[] = [];
   hardware?: Promise<Remote<Hardware>>;
   hasCrashed = false;
+  private stopsSent = 0;
+  private readonly urgentStop = crossOriginIsolated ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
 
   constructor() {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = ({ data }: MessageEvent<Batch>) => listener?.batch(data);
-    this.ready = this.api.connect(transfer(port2, [port2]));
+    this.ready = this.api.connect(transfer(port2, [port2]), this.urgentStop);
     this.worker.onerror = () => {
       this.hasCrashed = true;
       if (this === active) listener?.replaced("crashed");
     };
+  }
+
+  stop(): Promise<void> {
+    this.stopsSent += 1;
+    return this.api.stop();
+  }
+
+  /** Reaches a loop that cannot pause to hear of the stop. A simulation that an edit would have kept is then lost. */
+  insist(): void {
+    if (this.urgentStop) Atomics.store(this.urgentStop, 0, this.stopsSent);
   }
 }
 
@@ -62,11 +74,12 @@ function replace(): void {
 /** Ends the current run, and replaces the worker if it does not comply in time. */
 function interrupt(patience: number): void {
   const connection = active;
-  const stopped = connection.api.session.stop();
+  const stopped = connection.stop();
   void connection.ready.then(() => {
     // Counting ticks leaves out any time for which it is the page that was too busy to hear the answer.
     let ticks = patience / TICK_MS;
     const timer = setInterval(() => {
+      connection.insist();
       ticks -= 1;
       if (ticks > 0) return;
       clearInterval(timer);
@@ -96,6 +109,7 @@ export function startRun(request: SessionRequest, files: readonly DataFile[]): P
 
 export function stopRun(): void {
   interrupt(STUCK_AFTER_STOP_MS);
+  active.insist();
 }
 
 export function writtenFile(name: string): Promise<Uint8Array<ArrayBuffer>> {

@@ -5,7 +5,7 @@ import { cast } from "#ir/ops/conversions.ts";
 import { indexAxis } from "#ir/ops/indexing.ts";
 import { constant } from "#ir/ops/sources.ts";
 import { output } from "#ir/ops/storage.ts";
-import { constantOf } from "#ir/tensor.ts";
+import { type Constant, constantOf } from "#ir/tensor.ts";
 import type { Type } from "#ir/type.ts";
 import { dataFileOf, isNumPyValue, toTensor } from "#libraries/numpy/interop.ts";
 import { describeTypeFault } from "#lower/passes/specialise.ts";
@@ -51,6 +51,10 @@ export class Expression extends PyObject {
     readonly at: Span,
   ) {
     super();
+  }
+
+  override contents(): unknown {
+    return this.op === constant ? (this.settings.value as Constant).bytes : undefined;
   }
 
   get latest(): Expression {

@@ -10,12 +10,14 @@ import { PyBytes, typeOf, type Value } from "../values.ts";
 export function latin1(data: Uint8Array): string {
   let text = "";
   for (let start = 0; start < data.length; start += 8192)
-    text += String.fromCharCode(...data.subarray(start, start + 8192));
+    text += Reflect.apply(String.fromCharCode, undefined, data.subarray(start, start + 8192));
   return text;
 }
 
 export function fromLatin1(text: string): Uint8Array {
-  return new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  const data = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) data[index] = text.charCodeAt(index);
+  return data;
 }
 
 export function toHex(data: Uint8Array, separator = ""): string {

@@ -1,9 +1,11 @@
 /** Compiles what has code of its own: modules, functions, classes and comprehensions. */
+
 import type { ExprNode, FunctionDef } from "py-ast";
 import { DiagnosticError, type Span } from "#ir/diagnostic.ts";
 import { PyDict } from "../dict.ts";
 import { type Cell, PyFunction } from "../functions.ts";
 import { iterate } from "../iteration.ts";
+import { isStackOverflow } from "../limits.ts";
 import { buildClass } from "../machine/classes.ts";
 import { callTyping } from "../machine/imports.ts";
 import { runningFrame } from "../machine/variables.ts";
@@ -36,7 +38,7 @@ export function compileSource(source: Source, options: CompileOptions = {}): Cod
   try {
     if (code?.source.text !== source.text) code = compileModule(source, options);
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
+    if (!isStackOverflow(error)) throw error;
     const at = { source: source.id, start: 0, end: 0 };
     throw new DiagnosticError({
       severity: "error",

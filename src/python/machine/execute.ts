@@ -151,6 +151,8 @@ export function execute(machine: Machine, first: Frame): void {
             }
           }
           result = operate(instruction.name as BinaryOperator, x, y, instruction.inPlace);
+          // A string that grows by `+=` keeps its characters where they are.
+          if (op !== Op.Add || !instruction.inPlace) machine.noteResult(result);
           break;
         }
         case 16 satisfies typeof Op.FloorDivide: {
@@ -171,6 +173,7 @@ export function execute(machine: Machine, first: Frame): void {
             continue;
           }
           result = operate("%", x, y, instruction.inPlace);
+          machine.noteResult(result);
           break;
         }
         case 18 satisfies typeof Op.Operate:
@@ -247,6 +250,7 @@ export function execute(machine: Machine, first: Frame): void {
           if (machine.fuel <= 0) return;
           machine.fuel--;
           result = callInstruction(instruction, registers);
+          machine.noteResult(result);
           break;
         case 30 satisfies typeof Op.Tuple:
           registers[a] = new PyTuple(gather(instruction.operands, registers));
@@ -267,6 +271,7 @@ export function execute(machine: Machine, first: Frame): void {
           continue;
         case 33 satisfies typeof Op.Helper:
           result = callHelper(instruction, registers);
+          machine.noteResult(result);
           break;
         case 34 satisfies typeof Op.Return:
         case 35 satisfies typeof Op.Yield: {

@@ -1,9 +1,12 @@
 import { DiagnosticError, LimitError, type Span } from "#ir/diagnostic.ts";
+import { checkInterrupt, Interruption } from "#ir/interrupt.ts";
 import type { Task } from "#ir/task.ts";
 import { NO_REGISTER, Op } from "../compile/bytecode.ts";
 import { isRaised, PyException, pyError, Traceback, unsupported } from "../errors.ts";
-import { limitExceeded, MAX_NESTING } from "../limits.ts";
+import { isStackOverflow, limitExceeded, MAX_NESTING } from "../limits.ts";
+import type { Allocation, MemoryMeter } from "../memory.ts";
 import { type Outcome, settle } from "../outcome.ts";
+import { LONG_SEQUENCE, LONG_STRING } from "../run.ts";
 import type { Value } from "../values.ts";
 import { execute } from "./execute.ts";
 import { Frame, NativeFrame } from "./frame.ts";
@@ -36,12 +39,33 @@ export class Machine {
   /** An exception on its way to the top frame. */
   private failure: unknown = undefined;
 
-  constructor(private readonly maxSteps: number) {}
+  /** Where the program was when its memory fell due to be measured. */
+  private measuredAt: Span | undefined = undefined;
+
+  constructor(
+    private readonly maxSteps: number,
+    private readonly meter: MemoryMeter,
+    /** What the program holds besides its frames. */
+    private readonly roots: () => unknown[],
+  ) {}
 
   /** Counts steps of a built-in's work, and says whether it is time to `yield`. */
   tick(steps = 1): boolean {
     this.fuel -= steps;
     return this.fuel <= 0;
+  }
+
+  noteAllocation(kind: Allocation, bytes: number): void {
+    this.meter.note(kind, bytes);
+    if (bytes < LONG_SEQUENCE || !this.meter.isDue(performance.now())) return;
+    this.measuredAt ??= this.span();
+    this.tick(Math.max(this.fuel, 0));
+  }
+
+  /** A string that a built-in gives may or may not be new. */
+  noteResult(result: unknown): void {
+    if (typeof result === "string" && result.length > LONG_STRING)
+      this.noteAllocation("longStrings", result.length);
   }
 
   *userFrames(): Generator<Frame> {
@@ -163,6 +187,7 @@ export class Machine {
             else if (this.fuel > 0) execute(this, frame);
             else {
               this.refuel();
+              if (this.measuredAt) yield* this.measureMemory(this.measuredAt);
               // A fresh copy stays in the collector's young space, where storing new objects costs no write barrier.
               frame.registers = frame.registers.slice();
               yield;
@@ -185,10 +210,12 @@ export class Machine {
         if (step.done) {
           this.top = frame.parent;
           if (frame === root) return step.value as Result;
+          if (this.top instanceof Frame) this.noteResult(step.value);
           this.top?.receive(step.value);
         } else if (this.top === frame) {
           try {
             this.refuel();
+            if (this.measuredAt) yield* this.measureMemory(this.measuredAt);
             frame.receive(yield step.value);
           } catch (error) {
             this.failure = error;
@@ -211,6 +238,14 @@ export class Machine {
       this.fuel = now - began > 2 ? Math.ceil(steps / 4) : Math.min(steps * 2, LONGEST_SLICE);
     this.slice = { steps: this.fuel, began: now };
     if (this.steps > this.maxSteps) throw limitExceeded("The program was stopped at", this.maxSteps, "steps");
+    if (this.completions > 0) checkInterrupt();
+    if (this.meter.isDue(now)) this.measuredAt ??= this.span();
+  }
+
+  private *measureMemory(at: Span): Task<void> {
+    this.measuredAt = undefined;
+    const message = yield* this.meter.measure([this.top, ...this.roots()]);
+    if (message) throw new DiagnosticError({ severity: "error", code: "limit", message, at });
   }
 
   /** Sends an exception to the frame's handler, or else pops the frame and passes it on. */
@@ -242,15 +277,17 @@ export class Machine {
   /** Makes whatever was thrown a Python exception, or a diagnostic at the current line that no `except` can catch. */
   private classify(error: unknown): PyException | DiagnosticError {
     if (error instanceof PyException || error instanceof DiagnosticError) return error;
-    if (error instanceof RangeError && error.message.includes("call stack")) return tooDeep();
+    if (isStackOverflow(error)) return tooDeep();
     const callers = [...this.userFrames()].map(({ code, position }) => ({
       at: code.instructions[position].at,
       functionName: code.isInline ? "" : code.name,
     }));
     const place = { severity: "error", at: this.span(), notes: callerNotes(callers) } as const;
+    if (error instanceof Interruption)
+      return new DiagnosticError({ ...place, code: "stopped", message: error.message });
     if (error instanceof LimitError)
       return new DiagnosticError({ ...place, code: "limit", message: error.message });
-    if (error instanceof RangeError && /length|size|allocation/.test(error.message)) {
+    if (error instanceof RangeError && /length|size|allocation|memory|too large/.test(error.message)) {
       return new DiagnosticError({
         ...place,
         code: "limit",

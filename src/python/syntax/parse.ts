@@ -1,4 +1,5 @@
 /** The one place that knows py-ast's quirks. Trees that leave here have exact spans and Python values for literals. */
+
 import {
   type ASTNode,
   type Constant,
@@ -8,6 +9,7 @@ import {
   type StmtNode,
 } from "py-ast";
 import { DiagnosticError, type Span } from "#ir/diagnostic.ts";
+import { isStackOverflow } from "../limits.ts";
 import { Ellipsis, PyBytes, PyComplex, PyFloat, type Value } from "../values.ts";
 import { bracketOpenPatterns } from "./open-patterns.ts";
 import { explainSyntaxError, syntaxError, unsupportedSyntax } from "./syntax-errors.ts";
@@ -90,7 +92,7 @@ export function parseSource(source: Source): Module {
     const inText = /^[ \t]+case /m.test(text) ? new Positions(text) : undefined;
     tree = parse(inText ? bracketOpenPatterns(text, (line, column) => inText.offset(line, column)) : text);
   } catch (error) {
-    if (error instanceof RangeError) throw error;
+    if (isStackOverflow(error)) throw error;
     const locate = (line: number, column: number): number => positions.offset(line, column);
     throw new DiagnosticError(explainSyntaxError(source, error as Error, locate));
   }

@@ -1,4 +1,5 @@
 import { elementBytes } from "#ir/dtype.ts";
+import { checkInterrupt } from "#ir/interrupt.ts";
 import * as e from "#ir/loops/expressions.ts";
 import {
   type Expression,
@@ -221,6 +222,10 @@ export class Statements {
   private writeWhile(loop: WhileLoop): void {
     const { routine } = this.scalars;
     const site = this.scalars.module.newSite("while");
+    const poll = (position: number): void => {
+      checkInterrupt();
+      this.services().poll(position);
+    };
     // The call stands outside the hot loop, which so keeps its values in registers.
     routine.block((exit) =>
       routine.loop((again) => {
@@ -228,9 +233,7 @@ export class Statements {
           routine.branch(exit, i32.eqz(this.scalars.word(loop.condition)));
           this.writeBody(loop, exit);
         });
-        routine.emit(
-          this.request("poll", (loop: number) => this.services().poll(loop), [[I32, i32.const(site)]]),
-        );
+        routine.emit(this.request("poll", poll, [[I32, i32.const(site)]]));
         routine.branch(again);
       }),
     );

@@ -1,6 +1,7 @@
 import { LimitError } from "#ir/diagnostic.ts";
 import { valueError } from "#python/errors.ts";
 import { checkItems } from "#python/limits.ts";
+import { LONG_SEQUENCE, noteAllocation } from "#python/run.ts";
 import { PyObject } from "#python/values.ts";
 import { type DataType, numpyType, stringType } from "./dtypes.ts";
 import type { Element, Storage } from "./storage.ts";
@@ -30,6 +31,11 @@ export class NDArray extends PyObject {
     super();
     this.size = sizeOf(shape);
     this.writeable = base?.writeable ?? true;
+    if (!base && this.size > LONG_SEQUENCE)
+      noteAllocation(
+        dtype.isNumeric ? "buffers" : "objects",
+        this.size * (dtype.isNumeric ? dtype.itemsize : 8),
+      );
   }
 
   get ndim(): number {
@@ -39,6 +45,10 @@ export class NDArray extends PyObject {
   /** The element whose indices are all zero. */
   get first(): Element {
     return this.storage.get(this.offset);
+  }
+
+  override contents(): unknown {
+    return this.storage.contents();
   }
 
   view(shape: Shape, strides: readonly number[], offset = this.offset): NDArray {

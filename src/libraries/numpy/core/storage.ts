@@ -33,6 +33,11 @@ export abstract class Storage {
   abstract read(start: number, end: number): Elements;
   /** The memory itself. Only numbers have it. */
   abstract bytes(): Uint8Array;
+
+  /** What Python's memory meter should count. */
+  contents(): Uint8Array | readonly Value[] {
+    return this.bytes();
+  }
 }
 
 function bytesOf(view: ArrayBufferView): Uint8Array {
@@ -195,6 +200,10 @@ export class ListStorage extends Storage {
 
   read(start: number, end: number): Elements {
     return this.items.slice(start, end);
+  }
+
+  override contents(): readonly Value[] {
+    return this.items;
   }
 
   bytes(): Uint8Array {
