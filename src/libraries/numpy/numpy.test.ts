@@ -74,7 +74,7 @@ test.each([
 test.each([
   ["x = np.ones(10**6)", "np.hypot(x, x)"],
   ["x = np.ones(10**6)", "x.cumsum()"],
-  ["x = np.arange(10**5)", "x.argsort()"],
+  ["x = np.arange(10**6)", "x.argsort()"],
   ["x = np.eye(150) + 1; la = np.linalg", "la.inv(x)"],
   ["x = np.ones(2000)", "np.convolve(x, x)"],
   ["rng = np.random.default_rng(0)", "rng.random(200_000)"],

@@ -9,6 +9,7 @@ import { immediately } from "#python/run.ts";
 import { stringLength } from "#python/strings.ts";
 import { textOf } from "#python/text.ts";
 import { floatType, intType, PyComplex, PyFloat, PyList, PyTuple, type Value } from "#python/values.ts";
+import { BLOCK, castNumbers, copyBits, haveSameBits, SHORT_RUN } from "./bulk.ts";
 import { bool, canCast, type DataType, float64, stringType, textWidth } from "./dtypes.ts";
 import { Fault, flag, reportFaults, takeFaults } from "./faults.ts";
 import { allocate, axesOf, NDArray, type Shape, shapeText, sizeOf, stridesOf } from "./ndarray.ts";
@@ -83,42 +84,43 @@ export function checkWriteable(array: NDArray, role = "assignment destination"):
   if (!array.writeable) throw valueError(`${role} is read-only`);
 }
 
-/** Runs shorter than this are quicker to copy one element at a time. */
-const SHORT_RUN = 32;
-
-/** Copies a long run at the engine's own speed if the layouts allow it, and says whether it did. */
-function transferInBulk(
-  target: NDArray,
-  source: NDArray,
-  { offsets: [write, read], steps, count }: Run,
-): boolean {
-  const [to, from] = [target.storage, source.storage];
-  const { itemsize, isNumeric } = target.dtype;
-  if (steps[0] !== 1 || !isNumeric) return false;
-  if (steps[1] === 0) {
-    to.set(write, from.get(read));
-    const bytes = to.bytes().subarray(write * itemsize, (write + count) * itemsize);
-    for (let done = itemsize; done < bytes.length; done *= 2) bytes.copyWithin(done, 0, done);
-  } else if (steps[1] === 1 && source.dtype === target.dtype) {
-    to.bytes().set(from.bytes().subarray(read * itemsize, (read + count) * itemsize), write * itemsize);
-  } else return false;
-  return true;
+/** Numbers below this in size are cast without a fault. */
+function faultlessBelow({ kind, itemsize }: DataType): number {
+  if (kind === "f") return itemsize === 2 ? 2 ** 15 : 2 ** 127;
+  return itemsize === 8 ? 2 ** 63 : 2 ** 31;
 }
 
-function transferRun(
-  target: NDArray,
-  source: NDArray,
+type Converter = ReturnType<typeof converter>;
+
+function transferEach(
+  { storage: to }: NDArray,
+  { storage: from }: NDArray,
   run: Run,
-  convert: ReturnType<typeof converter>,
+  convert: Converter,
 ): void {
   const { offsets, steps, count } = run;
-  if (count > SHORT_RUN && !convert && transferInBulk(target, source, run)) return;
-  const to = target.storage;
-  const from = source.storage;
   for (let index = 0; index < count; index++) {
     const element = from.get(offsets[1] + index * steps[1]);
     to.set(offsets[0] + index * steps[0], convert ? convert(element) : element);
   }
+}
+
+function transferRun(target: NDArray, source: NDArray, run: Run, convert: Converter): void {
+  const { offsets, steps, count } = run;
+  if (count <= SHORT_RUN || !target.dtype.isNumeric || !source.dtype.isNumeric) {
+    transferEach(target, source, run, convert);
+  } else if (haveSameBits(target, source)) {
+    copyBits(target, source, run);
+  } else if (steps[1] === 0) {
+    transferEach(target, source, { offsets, steps, count: 1 }, convert);
+    copyBits(target, target, { offsets: [offsets[0], offsets[0]], steps, count });
+  } else if (steps[0] === 1 && steps[1] === 1) {
+    for (let done = 0; done < count; done += BLOCK) {
+      const part = { offsets: offsets.map((at) => at + done), steps, count: Math.min(BLOCK, count - done) };
+      if (!castNumbers(target, source, part, convert && faultlessBelow(target.dtype)))
+        transferEach(target, source, part, convert);
+    }
+  } else transferEach(target, source, run, convert);
 }
 
 function transfer(target: NDArray, source: NDArray): void {

@@ -8,7 +8,6 @@ import { currentRuntime } from "../loaders.ts";
 import { bytesOf, converter, copy } from "./casts.ts";
 import { bool, type DataType, float32, float64, NUMERIC_DTYPES } from "./dtypes.ts";
 import { NDArray, type Shape, sizeOf, stridesOf } from "./ndarray.ts";
-import type { Elements } from "./storage.ts";
 import { transpose, withRank } from "./views.ts";
 import { memoryOrder } from "./walk.ts";
 
@@ -69,10 +68,13 @@ export function* elementwiseOnHost(
 /** For a result that has just come from a host. */
 export function isAllFinite({ storage, size, dtype }: NDArray): boolean {
   if (dtype.kind !== "f") return true;
-  const values = storage.read(0, size) as Elements<number>;
-  let zero = 0;
-  for (let at = 0; at < size; at++) zero += values[at] * 0;
-  return zero === 0;
+  // In words, as integer tests do not wait for one another. An exponent of all ones carries into the sign.
+  const words = new Int32Array(storage.bytes().buffer);
+  const step = dtype.itemsize / 4;
+  const [exponent, unit] = step === 2 ? [0x7ff00000, 1 << 20] : [0x7f800000, 1 << 23];
+  let carries = 0;
+  for (let at = step - 1; at < step * size; at += step) carries |= (words[at] & exponent) + unit;
+  return carries >= 0;
 }
 
 /** `copy` with a change of dtype. Casts that can fault stay in JavaScript, which reports them. */

@@ -3,10 +3,20 @@ import { broadcastShapes } from "#ir/shape.ts";
 import { asIndex, isIndex, resolveSlice } from "#python/convert.ts";
 import { type PyException, pyError, valueError } from "#python/errors.ts";
 import { Ellipsis, PySlice, PyTuple, type Value } from "#python/values.ts";
-import { assign, cast, checkWriteable, denseCopy, elementsOf, toElement, trimmedTo } from "./casts.ts";
+import { gatherBits, haveSameBits, SHORT_RUN, scatterBits } from "./bulk.ts";
+import {
+  assign,
+  cast,
+  checkWriteable,
+  denseCopy,
+  elementsOf,
+  floatsOf,
+  toElement,
+  trimmedTo,
+} from "./casts.ts";
 import { asArray, scalarArray } from "./coerce.ts";
 import { bool, float64, int64 } from "./dtypes.ts";
-import { allocate, axesOf, checkSize, NDArray, type Shape, shapeText, sizeOf, tabulate } from "./ndarray.ts";
+import { allocate, axesOf, checkSize, NDArray, type Shape, shapeText, sizeOf } from "./ndarray.ts";
 import { box, isScalar, OtherScalar } from "./scalars.ts";
 import { FloatStorage } from "./storage.ts";
 import { broadcastTo, mayOverlap, stretchesTo, transpose } from "./views.ts";
@@ -76,26 +86,34 @@ function maskPicks(array: NDArray, axis: number, mask: NDArray): Picks {
       `boolean index did not match indexed array along axis ${axis + inner}; size of axis is ${array.shape[axis + inner]} but size of corresponding boolean axis is ${length}`,
     );
   }
-  let count = 0;
+  const distances = flaggedOffsets(mask, array.strides.slice(axis, axis + mask.ndim));
+  return { shape: [distances.length], distances };
+}
+
+/** Where the mask's true elements would lie, in an array of its shape with these strides. */
+export function flaggedOffsets(mask: NDArray, strides: readonly number[]): Float64Array {
   const flags = elementsOf<number>(mask);
-  for (let index = 0; index < flags.length; index++) count += flags[index] ? 1 : 0;
-  const distances = new Float64Array(count);
-  const masked = array.view(mask.shape, array.strides.slice(axis, axis + mask.ndim), 0);
+  let count = 0;
+  for (let index = 0; index < flags.length; index++) count += (flags[index] + 255) >> 8;
+  // Every place is written, and kept only if it is flagged: a branch would be mispredicted half the time.
+  const distances = new Float64Array(count + 1);
+  const masked = mask.view(mask.shape, strides, 0);
   let [read, written] = [0, 0];
   for (const walk = new Walk(mask.shape, [masked]); walk.next(); ) {
+    const [[start], [step]] = [walk.offsets, walk.steps];
     for (let index = 0; index < walk.count; index++) {
-      if (flags[read++]) distances[written++] = walk.offsets[0] + index * walk.steps[0];
+      distances[written] = start + index * step;
+      written += (flags[read++] + 255) >> 8;
     }
   }
-  return { shape: [count], distances };
+  return distances.subarray(0, count);
 }
 
 function integerPicks({ shape, strides }: NDArray, axis: number, indices: NDArray): Picks {
-  const given = elementsOf(indices);
-  const distances = new Float64Array(given.length);
-  for (let index = 0; index < given.length; index++) {
-    distances[index] = checkedIndex(Number(given[index]), shape[axis], axis) * strides[axis];
-  }
+  const distances = floatsOf(denseCopy(indices, float64));
+  const [length, stride] = [shape[axis], strides[axis]];
+  for (let index = 0; index < distances.length; index++)
+    distances[index] = checkedIndex(distances[index], length, axis) * stride;
   return { shape: indices.shape, distances };
 }
 
@@ -201,9 +219,11 @@ export function subarray(array: NDArray, key: Value): NDArray {
   const [from, to] = [array.storage, result.storage];
   const { distances } = picks;
   const offsets = offsetsOf(view);
-  for (let pick = 0, written = 0; pick < distances.length; pick++) {
-    for (let index = 0; index < offsets.length; index++)
-      to.set(written++, from.get(distances[pick] + offsets[index]));
+  if (array.dtype.isNumeric && result.size > SHORT_RUN) gatherBits(result, array, distances, offsets);
+  else {
+    for (let pick = 0, written = 0; pick < distances.length; pick++) {
+      for (const offset of offsets) to.set(written++, from.get(distances[pick] + offset));
+    }
   }
   return before === 0 ? result : transpose(result, resultOrder(view, picks, before));
 }
@@ -223,9 +243,11 @@ export function selectedOffsets(array: NDArray, key: Value): NDArray {
     before,
   } = select(array, indicesOf(key));
   const offsets = offsetsOf(view);
-  const places = tabulate(float64, [...picks.shape, ...view.shape], (position) => {
-    return picks.distances[Math.floor(position / offsets.length)] + offsets[position % offsets.length];
-  });
+  const places = allocate(float64, [...picks.shape, ...view.shape]);
+  const [sums, { distances }] = [floatsOf(places), picks];
+  for (let pick = 0, written = 0; pick < distances.length; pick++) {
+    for (let index = 0; index < offsets.length; index++) sums[written++] = distances[pick] + offsets[index];
+  }
   return transpose(places, resultOrder(view, picks, Math.max(0, before)));
 }
 
@@ -256,6 +278,11 @@ export function setItem(array: NDArray, key: Value, value: Value): void {
         ? `NumPy boolean array indexing assignment cannot assign ${values.size} input values to the ${places.size} output values where the mask is true`
         : `shape mismatch: value array of shape ${shapeText(source.shape)} could not be broadcast to indexing result of shape ${shapeText(places.shape)}`,
     );
+  }
+  const isEven = values.size === 1 || (values.size === places.size && values.isContiguous);
+  if (isEven && places.size > SHORT_RUN && haveSameBits(array, values)) {
+    scatterBits(array, floatsOf(places), values, values.size === 1 ? 0 : 1);
+    return;
   }
   for (const walk = new Walk(places.shape, [places, values]); walk.next(); ) {
     const { offsets, steps, count } = walk;

@@ -1,5 +1,6 @@
 /** Splitting text into cells for `np.loadtxt` and `np.genfromtxt`, and reading the cells as Python would. */
 import { isNumber } from "#formats/csv-numbers.ts";
+import { type PlainLayout, readPlainNumbers } from "#formats/csv-plain.ts";
 import { decodeText, findDelimiter, type Row, rowBatches } from "#formats/csv-rows.ts";
 import type { Task } from "#ir/task.ts";
 import { asString, itemsOf, stringOf } from "#python/convert.ts";
@@ -9,7 +10,9 @@ import { normaliseInt } from "#python/numbers.ts";
 import { currentRun } from "#python/run.ts";
 import { quote } from "#python/strings.ts";
 import { PyBytes, type Value } from "#python/values.ts";
-import type { DataType } from "../core/dtypes.ts";
+import { storeNumbers } from "../core/bulk.ts";
+import { type DataType, float32, float64, int64 } from "../core/dtypes.ts";
+import { allocate, type NDArray } from "../core/ndarray.ts";
 import type { Element } from "../core/storage.ts";
 import { pathOf, reading } from "./sources.ts";
 
@@ -37,6 +40,13 @@ function escaped(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
+function startOfLine(text: string, skippedLines: number): number {
+  let start = 0;
+  for (let line = 0; line < skippedLines && start < text.length; line++)
+    start = text.indexOf("\n", start) + 1 || text.length;
+  return start;
+}
+
 /** The rows that have anything in them. With no delimiter, white space divides the cells. */
 export function* rowsOf(
   text: string,
@@ -50,10 +60,7 @@ export function* rowsOf(
   const markers = (itemsOf(comments) ?? [comments])
     .filter(Boolean)
     .map((marker) => escaped(asString(marker, "comments")));
-  let start = 0;
-  for (let line = 0; line < skippedLines && start < text.length; line++)
-    start = text.indexOf("\n", start) + 1 || text.length;
-  let body = text.slice(start);
+  let body = text.slice(startOfLine(text, skippedLines));
   // What is inside quotes is matched first, and so kept.
   const quoted = quote === null ? "(?!)" : `${escaped(quote)}[^${escaped(quote)}]*${escaped(quote)}`;
   const replaceOutsideQuotes = (pattern: string, replacement: string): string =>
@@ -68,6 +75,32 @@ export function* rowsOf(
       if (cells.length > 1 || cells[0].trim()) rows.push({ line: line + skippedLines, cells });
   }
   return rows.slice(0, limit);
+}
+
+/** The first row, without splitting the rest. It is not for dialects with quotes, whose rows may span lines. */
+export function* firstRow(text: string, name: string | undefined, dialect: Dialect): Task<Row | undefined> {
+  for (let size = 2 ** 12; ; size *= 4) {
+    const end = text.indexOf("\n", size) + 1 || text.length;
+    const [row] = yield* rowsOf(text.slice(0, end), name, dialect, 1);
+    if (row || end === text.length) return row;
+  }
+}
+
+/** The matrix of some columns, if the dialect, the dtype and every cell are plain enough to read it quickly. */
+export function* plainTable(
+  text: string,
+  { delimiter, comments, skippedLines }: Dialect,
+  dtype: DataType,
+  wanted: Pick<PlainLayout, "columns" | "width" | "allowsBlanks">,
+): Task<NDArray | undefined> {
+  const isDivided = delimiter === null || (typeof delimiter === "string" && /^[,;|\t ]$/.test(delimiter));
+  if (!isDivided || comments !== "#" || ![float64, float32, int64].includes(dtype)) return undefined;
+  const layout = { ...wanted, delimiter: delimiter as string | null, isWhole: dtype === int64 };
+  const numbers = yield* readPlainNumbers(text.slice(startOfLine(text, skippedLines)), layout);
+  if (!numbers) return undefined;
+  const table = allocate(dtype, [numbers.length / wanted.columns.length, wanted.columns.length]);
+  storeNumbers(table, 0, numbers);
+  return table;
 }
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;

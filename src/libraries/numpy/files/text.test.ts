@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { filesOf } from "#python/testing/run.ts";
 import { runNumPy } from "../testing/run.ts";
@@ -51,4 +52,37 @@ test("a rerun gets its own copy of a file that was parsed before, and the same w
       expect.stringContaining("'a' on line 1 of t.csv"),
     ]);
   }
+});
+
+test("the quick way through plain numbers agrees with the general one, which a list of comment marks takes", async () => {
+  const cell = fc.oneof(
+    { arbitrary: fc.double({ noNaN: true, noDefaultInfinity: true }).map(String), weight: 6 },
+    { arbitrary: fc.stringMatching(/^ ?[+-]?\d{1,9}(\.\d{0,9})? ?$/), weight: 20 },
+    fc.constantFrom("", " ", ".", "-", "1e", "1.2.3", "0x1e", "nan", "a b", "1#2", "\u00a01", "1e5 ", "-0"),
+  );
+  const table = fc.array(fc.array(cell, { minLength: 2, maxLength: 3, size: "xsmall" }), {
+    minLength: 1,
+    maxLength: 3,
+  });
+  const reader = fc.constantFrom("loadtxt", "genfromtxt");
+  const options = fc.constantFrom("", "dtype=int", "dtype='f4'", "usecols=(1, 0)", "usecols=1");
+  const property = fc.asyncProperty(
+    table,
+    fc.constantFrom(",", "\t", " ", null),
+    reader,
+    options,
+    async (rows, divider, name, more) => {
+      const content = rows.map((cells) => cells.join(divider ?? "  ")).join("\n");
+      const outcome = async (comments: string) => {
+        const delimiter = divider ? JSON.stringify(divider) : "None";
+        const { stdout, diagnostic } = await read(
+          content,
+          `${name}('t.csv', delimiter=${delimiter}, comments=${comments}, ${more})`,
+        );
+        return [stdout, diagnostic?.message];
+      };
+      expect(await outcome("'#'")).toEqual(await outcome("['#']"));
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });

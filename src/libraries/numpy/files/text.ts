@@ -31,12 +31,12 @@ import {
 import { allocate, NDArray } from "../core/ndarray.ts";
 import { markFrom } from "../core/provenance.ts";
 import type { Element } from "../core/storage.ts";
-import { transpose } from "../core/views.ts";
+import { pickAxis, transpose } from "../core/views.ts";
 import { isPauseDue } from "../core/walk.ts";
 import { asColumns, stack } from "../routines/joining.ts";
 import { Records } from "./records.ts";
 import { nameOf, pathOf, writeBytes } from "./sources.ts";
-import { type Dialect, readCell, rowsOf, savingHint, textOf } from "./tables.ts";
+import { type Dialect, firstRow, plainTable, readCell, rowsOf, savingHint, textOf } from "./tables.ts";
 
 let warningCount = 0;
 
@@ -70,13 +70,11 @@ function* readColumn(
   return cast(result, dtype);
 }
 
-function* assemble(
-  columns: readonly NDArray[],
-  dtype: DataType,
-  leastRank: number,
-  unpacks: boolean,
-): Task<NDArray> {
-  const table = columns.length > 0 ? yield* stack(columns, 1) : allocate(dtype, [0, 1]);
+function* sideBySide(columns: readonly NDArray[], dtype: DataType): Task<NDArray> {
+  return columns.length > 0 ? yield* stack(columns, 1) : allocate(dtype, [0, 1]);
+}
+
+function finished(table: NDArray, leastRank: number, unpacks: boolean): NDArray {
   const squeezed = table.shape.filter((length) => length !== 1);
   const shaped = leastRank === 2 ? table : reshape(table, squeezed.length < leastRank ? [1] : squeezed);
   return unpacks ? transpose(shaped) : shaped;
@@ -84,6 +82,10 @@ function* assemble(
 
 function columnsOf(chosen: Value, width: number): number[] {
   return chosen === null ? Array.from({ length: width }, (_, column) => column) : asIntegers(chosen);
+}
+
+function cellsWanted(chosen: Value, width: number): { columns: number[]; width?: number } {
+  return { columns: columnsOf(chosen, width), width: chosen === null ? width : undefined };
 }
 
 function misfit({ cells }: Row, chosen: Value, columns: readonly number[]): boolean {
@@ -109,6 +111,10 @@ function* loadtxt(
   const dtype = wanted ?? float64;
   const [text, name] = [yield* textOf(file), yield* nameOf(file)];
   const dialect: Dialect = { delimiter, comments, quote: quoteMark, skippedLines };
+  const first =
+    quoteMark === null && converters === null && limit === null && (yield* firstRow(text, name, dialect));
+  const plain = first && (yield* plainTable(text, dialect, dtype, cellsWanted(chosen, first.cells.length)));
+  if (plain) return markFrom(name, finished(plain, leastRank, unpacks));
   const rows = yield* rowsOf(text, name, dialect, limit ?? Infinity);
   if (rows.length === 0) warnUser(`loadtxt: input contained no data: "${name ?? "lines"}"`);
   const width = rows[0]?.cells.length ?? 0;
@@ -139,7 +145,7 @@ function* loadtxt(
       ),
     );
   }
-  if (odd < 0) return markFrom(name, yield* assemble(arrays, dtype, leastRank, unpacks));
+  if (odd < 0) return markFrom(name, finished(yield* sideBySide(arrays, dtype), leastRank, unpacks));
   const { cells } = rows[odd];
   const message =
     chosen === null
@@ -214,9 +220,9 @@ function* genfromtxt(
   // The line of names may be a comment.
   if (names === true && comments === "#")
     text = text.replace(new RegExp(`^((?:.*\\n){${Math.max(0, skippedLines)}}\\s*)#`), "$1");
-  const all = yield* rowsOf(text, name, dialect);
-  const header = names === true ? (all.shift()?.cells ?? []) : textsOf(names || null);
-  const width = names === true ? header.length : (all[0]?.cells.length ?? 0);
+  const first = yield* firstRow(text, name, dialect);
+  const header = names === true ? (first?.cells ?? []) : textsOf(names || null);
+  const width = first?.cells.length ?? 0;
   const byName = itemsOf(picked)?.map((item) =>
     typeof item === "string" ? fieldNames(header, width).indexOf(item) : item,
   );
@@ -224,6 +230,29 @@ function* genfromtxt(
     throw valueError("usecols names a column that the header does not have");
   const chosen = byName ? new PyList(byName) : picked;
   const columns = columnsOf(chosen, width);
+  const asRecords = (arrays: NDArray[]): Value => {
+    for (const array of arrays) markFrom(name, array);
+    if (unpacks) return new PyList(arrays);
+    const fields = fieldNames(
+      header.length > columns.length ? columns.map((column) => header.at(column) ?? "") : header,
+      columns.length,
+    );
+    return new Records(new Map(fields.map((field, place) => [field, arrays[place]])));
+  };
+
+  const isPlain =
+    footer === 0 && [converters, missingValues, fillers, limit].every((given) => given === null);
+  if (first && isPlain && wanted !== null) {
+    const body = { ...dialect, skippedLines: names === true ? first.line : skippedLines };
+    const table = yield* plainTable(text, body, asDataType(wanted), {
+      ...cellsWanted(chosen, width),
+      allowsBlanks: true,
+    });
+    if (table && header.length === 0) return markFrom(name, finished(table, leastRank, unpacks));
+    if (table) return asRecords(columns.map((_, place) => copy(pickAxis(table, 1, place))));
+  }
+
+  const all = (yield* rowsOf(text, name, dialect)).slice(names === true ? 1 : 0);
   const wellFormed = dropMisfits(
     all.slice(0, Math.max(0, all.length - footer)).slice(0, limit ?? Infinity),
     chosen,
@@ -262,15 +291,8 @@ function* genfromtxt(
   }
   if (misread) warnUser(`genfromtxt read text as a missing value, such as ${misread}`);
   const isUniform = arrays.every(({ dtype }) => dtype.kind === arrays[0].dtype.kind);
-  if (header.length === 0 && isUniform)
-    return markFrom(name, yield* assemble(arrays, float64, leastRank, unpacks));
-  for (const array of arrays) markFrom(name, array);
-  if (unpacks) return new PyList(arrays);
-  const fields = fieldNames(
-    header.length > columns.length ? columns.map((column) => header.at(column) ?? "") : header,
-    columns.length,
-  );
-  return new Records(new Map(fields.map((field, place) => [field, arrays[place]])));
+  if (header.length > 0 || !isUniform) return asRecords(arrays);
+  return markFrom(name, finished(yield* sideBySide(arrays, float64), leastRank, unpacks));
 }
 
 /** NumPy strips the spaces at the ends of a line, and no others. */
@@ -334,8 +356,20 @@ function* savetxt(
   yield* takesBytes ? writeBytes(file, new TextEncoder().encode(text)) : callMethod(file, "write", [text]);
 }
 
+/** Of one file. Every edit of the arguments makes another. */
+const MAX_READINGS = 4;
+
 /** The arrays that each file has given, by the arguments. The page keeps a file's bytes from one run to the next. */
-const remembered = new WeakMap<Uint8Array, Map<string, NDArray>>();
+const remembered = new WeakMap<Uint8Array, Map<string, Table>>();
+
+type Table = NDArray | Records;
+
+function copyFrom(path: string, table: Table): Table {
+  if (table instanceof NDArray) return markFrom(path, copy(table));
+  return new Records(
+    new Map([...table.fields].map(([field, column]) => [field, markFrom(path, copy(column))])),
+  );
+}
 
 /** Spares a rerun from parsing again, unless the reading warned or ran the program's own code. */
 function memoised(name: string, read: (file: Value, ...options: never[]) => Task<Value>): NativeBody {
@@ -349,13 +383,16 @@ function memoised(name: string, read: (file: Value, ...options: never[]) => Task
       return yield* parse();
     const bytes = currentRun().files.require(path);
     const key = name + (yield* repr(new PyTuple(options.map((option) => option ?? null))));
-    const known = remembered.get(bytes) ?? new Map<string, NDArray>();
+    const known = remembered.get(bytes) ?? new Map<string, Table>();
     remembered.set(bytes, known);
     const earlier = known.get(key);
-    if (earlier) return markFrom(path, copy(earlier));
+    if (earlier) return copyFrom(path, earlier);
     const warnings = warningCount;
     const result = yield* parse();
-    if (result instanceof NDArray && warnings === warningCount) known.set(key, copy(result));
+    if ((result instanceof NDArray || result instanceof Records) && warnings === warningCount) {
+      if (known.size === MAX_READINGS) known.clear();
+      known.set(key, copyFrom(path, result));
+    }
     return result;
   };
 }

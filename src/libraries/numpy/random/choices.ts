@@ -4,6 +4,7 @@ import { asIndex } from "#python/convert.ts";
 import { typeError, valueError } from "#python/errors.ts";
 import { checkItems } from "#python/limits.ts";
 import { PyList, PyTuple, typeName, type Value } from "#python/values.ts";
+import { BLOCK } from "../core/bulk.ts";
 import { assign, copy, floatsOf, reshape } from "../core/casts.ts";
 import { alongAxis, asArray } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
@@ -13,6 +14,7 @@ import { unwrap } from "../core/scalars.ts";
 import { normaliseAxis } from "../core/views.ts";
 import { isPauseDue } from "../core/walk.ts";
 import { take } from "../routines/joining.ts";
+import { firstPositions } from "../routines/radix.ts";
 import { bisect } from "../routines/sorting.ts";
 import { pairwiseSum } from "../ufuncs/fold.ts";
 import { mapLanes } from "../ufuncs/lanes.ts";
@@ -27,19 +29,24 @@ function* shuffled<Items extends { length: number; [index: number]: unknown }>(
   draw: Draw,
   first = 1,
 ): Task<Items> {
-  for (let at = items.length - 1; at >= first; at--) {
-    const other = draw(at);
-    const item = items[at];
-    items[at] = items[other];
-    items[other] = item;
-    if (isPauseDue(2)) yield;
+  const shuffleBlock = (last: number): void => {
+    for (let at = last; at >= first && at > last - BLOCK; at--) {
+      const other = draw(at);
+      const item = items[at];
+      items[at] = items[other];
+      items[other] = item;
+    }
+  };
+  for (let last = items.length - 1; last >= first; last -= BLOCK) {
+    shuffleBlock(last);
+    if (isPauseDue(2 * Math.min(BLOCK, last))) yield;
   }
   return items;
 }
 
-function positions(count: number): Float64Array {
+function positions(count: number): Int32Array {
   checkSize(count);
-  return new Float64Array(Math.max(0, count)).map((_, index) => index);
+  return firstPositions(Math.max(0, count));
 }
 
 function* permutation(sampler: Sampler, count: number): Task<NDArray> {

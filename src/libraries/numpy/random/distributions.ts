@@ -6,6 +6,7 @@ import { pyError, unsupported, valueError } from "#python/errors.ts";
 import type { NativeBody } from "#python/functions.ts";
 import { floatToInt, intAdd, intSubtract } from "#python/numbers.ts";
 import { type Int, PyBytes, type Value } from "#python/values.ts";
+import { BLOCK } from "../core/bulk.ts";
 import { bytesOf, cast, elementsOf, floatsOf } from "../core/casts.ts";
 import { asArray, asIntegers, oneOf } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
@@ -29,7 +30,7 @@ export function asSize(size: Value): Shape {
   return size === null ? [] : asIntegers(size);
 }
 
-/** Draws in row-major order, with the parameters broadcast to `size`. One draw is a Python number. */
+/** Draws in row-major order, with up to three parameters broadcast to `size`. One draw is a Python number. */
 export function* sample<Each extends Element>(
   dtype: DataType,
   size: Value,
@@ -43,11 +44,19 @@ export function* sample<Each extends Element>(
   const columns = parameters.map((each) =>
     each.ndim === 0 ? undefined : elementsOf<Each>(broadcastTo(each, shape)),
   );
-  for (let at = 0; at < result.size; at++) {
-    for (let index = 0; index < columns.length; index++)
-      values[index] = columns[index]?.[at] ?? values[index];
-    result.storage.set(at, draw(...values));
-    if (isPauseDue(4)) yield;
+  const varies = columns.some(Boolean);
+  const drawVarying = (at: number): Element =>
+    draw(...values.map((value, index) => columns[index]?.[at] ?? value));
+  const [a, b, c] = values;
+  const { storage, size: count } = result;
+  // In a function of its own, as the engine optimises a generator's loops late.
+  const fill = (start: number): void => {
+    for (let at = start, end = Math.min(start + BLOCK, count); at < end; at++)
+      storage.set(at, varies ? drawVarying(at) : draw(a, b, c));
+  };
+  for (let start = 0; start < count; start += BLOCK) {
+    fill(start);
+    if (isPauseDue(4 * Math.min(BLOCK, count))) yield;
   }
   return result;
 }
@@ -75,7 +84,7 @@ export function* integers(
   const bounds = (high === null ? [0, low] : [low, high]).map((bound) => asArray(bound));
   const next = sampler.integers(type === bool ? 1 : 8 * type.itemsize);
   const whole = bounds.map((bound) => (bound.dtype.isInteger ? bound : wholeBound(bound)));
-  const drawn = yield* sample<Int>(type, size, whole, (least, limit) => {
+  const spanOf = (least: Int, limit: Int): Int => {
     const most = includesHigh ? limit : intSubtract(limit, 1);
     if (!type.holdsInteger(least) || (most > least && !type.holdsInteger(most)))
       throw valueError(`${least < type.min ? "low" : "high"} is out of bounds for ${type.name}`);
@@ -83,7 +92,13 @@ export function* integers(
       throw valueError(
         least === 0 ? `high ${includesHigh ? "<" : "<="} 0` : `low ${includesHigh ? ">" : ">="} high`,
       );
-    return intAdd(least, next(intSubtract(most, least)));
+    return intSubtract(most, least);
+  };
+  const varies = whole.some(({ size }) => size > 1);
+  let span: Int | undefined;
+  const drawn = yield* sample<Int>(type, size, whole, (least, limit) => {
+    if (varies || span === undefined) span = spanOf(least, limit);
+    return least === 0 ? next(span) : intAdd(least, next(span));
   });
   const isPlain = typeof drawn === "object" || (sampler.isLegacy && dtype === null);
   return isPlain ? drawn : box(type, drawn);
@@ -173,9 +188,7 @@ function methodsOf(table: Readonly<Record<string, Draw>>, dtype: DataType): [str
           throw valueError(message.replaceAll("$", parameter.split("=")[0]));
         return values;
       });
-      return sample<number>(dtype, args[declared.length], parameters, (...values) =>
-        draw(sampler, ...values),
-      );
+      return sample<number>(dtype, args[declared.length], parameters, (a, b, c) => draw(sampler, a, b, c));
     };
     return [
       `${signature.slice(0, open)}(${[...declared.map(([parameter]) => parameter), "size=None"].join(", ")})`,

@@ -17,8 +17,9 @@ import { checkSize } from "../core/ndarray.ts";
 import { upstreamNames } from "../upstream.ts";
 import { choiceMethods, permuted } from "./choices.ts";
 import { distributionMethods, integers, sample } from "./distributions.ts";
+import { PcgStream } from "./pcg.ts";
 import { Sampler } from "./sampler.ts";
-import { PcgStream, seedWords } from "./streams.ts";
+import { seedWords } from "./streams.ts";
 import { zigguratNormal } from "./ziggurat.ts";
 
 const unseeded = perRun((run) => ({ seed: run.seed, taken: 0 }));

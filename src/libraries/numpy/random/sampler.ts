@@ -102,22 +102,28 @@ export class Sampler<Source extends Stream = Stream> extends PyObject {
       left = (left || 32) - width;
       return width === 32 ? word : word & ((1 << width) - 1);
     };
+    let wide: { readonly most: Int; readonly draw: () => bigint } | undefined;
     return (most) => {
-      if (most >= 2 ** 32) return normaliseInt(this.wide(BigInt(most)));
-      return this.isLegacy || most === 0
-        ? this.masked(Number(most), next)
-        : lemire(Number(most) + 1, width, next);
+      if (typeof most === "bigint" || most >= 2 ** 32) {
+        if (wide?.most !== most) wide = { most, draw: this.wide(BigInt(most)) };
+        return normaliseInt(wide.draw());
+      }
+      return this.isLegacy || most === 0 ? this.masked(most, next) : lemire(most + 1, width, next);
     };
   }
 
-  private wide(most: bigint): bigint {
-    const mask = (1n << BigInt(most.toString(2).length)) - 1n;
-    for (;;) {
-      const bits = this.stream.nextUint64();
-      if (this.isLegacy && (bits & mask) <= most) return bits & mask;
-      const product = bits * (most + 1n);
-      if (!this.isLegacy && BigInt.asUintN(64, product) >= 2n ** 64n % (most + 1n)) return product >> 64n;
-    }
+  private wide(most: bigint): () => bigint {
+    const count = most + 1n;
+    if (count === 2n ** 64n) return () => this.stream.nextUint64();
+    const [mask, biased] = [(1n << BigInt(most.toString(2).length)) - 1n, 2n ** 64n % count];
+    return () => {
+      for (;;) {
+        const bits = this.stream.nextUint64();
+        if (this.isLegacy && (bits & mask) <= most) return bits & mask;
+        const product = bits * count;
+        if (!this.isLegacy && BigInt.asUintN(64, product) >= biased) return product >> 64n;
+      }
+    };
   }
 }
 

@@ -18,6 +18,7 @@ import {
   typeOf,
   type Value,
 } from "#python/values.ts";
+import { fillEvenly } from "../core/bulk.ts";
 import {
   assign,
   bytesOf,
@@ -75,7 +76,7 @@ function blankLike(
 }
 
 export function range(length: number): NDArray {
-  return tabulate(int64, [length], (index) => index);
+  return fillEvenly(allocate(int64, [length]), 0, 1);
 }
 
 export function arange(start: Value, stop: Value, step: Value, wanted: DataType | null): NDArray {
@@ -87,6 +88,8 @@ export function arange(start: Value, stop: Value, step: Value, wanted: DataType 
     const [first, last, gap] = [start, stop, step].map(asInt);
     const length = Math.max(0, -Number(intFloorDivide(intSubtract(first, last), gap)));
     if (length > 0) toElement(first, dtype);
+    const isSmall = [first, last].every((end) => Math.abs(Number(end)) < 2 ** 52) && typeof gap === "number";
+    if (isSmall && dtype.isNumeric) return fillEvenly(allocate(dtype, [length]), first as number, gap);
     const element = (index: number): Int => intAdd(first, intMultiply(index, gap));
     return dtype.isNumeric
       ? tabulate(dtype, [length], element)
@@ -98,6 +101,7 @@ export function arange(start: Value, stop: Value, step: Value, wanted: DataType 
   const rounded = (value: number): number => Number(dtype.convert(value));
   const first = rounded(asFloat(start));
   const gap = rounded(rounded(asFloat(start) + asFloat(step)) - first);
+  if (dtype === float64) return fillEvenly(allocate(dtype, [length]), first, gap);
   return tabulate(dtype, [length], (index) => first + rounded(index * gap));
 }
 
@@ -113,7 +117,7 @@ export function* linspace(
   const gaps = endpoint ? count - 1 : count;
   const span = yield* minus(last, first);
   const step = gaps > 0 ? yield* over(span, gaps) : span;
-  const indices = tabulate(dtype, [count, ...span.shape.map(() => 1)], (index) => index);
+  const indices = fillEvenly(allocate(dtype, [count, ...span.shape.map(() => 1)]), 0, 1);
   const points = yield* plus(yield* times(indices, step), first);
   if (endpoint && count > 1) assign(pickAxis(points, 0, count - 1), last);
   return [points, gaps > 0 ? step : asArray(new Float64(NaN))];

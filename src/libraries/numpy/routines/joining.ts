@@ -1,5 +1,4 @@
 /** Joining arrays, splitting them, and repeating or removing their parts. */
-import { concatenate as concatenateOp } from "#ir/ops/indexing.ts";
 import type { Task } from "#ir/task.ts";
 import { asIndex, resolveSlice } from "#python/convert.ts";
 import { typeError, unsupported, valueError } from "#python/errors.ts";
@@ -9,11 +8,11 @@ import { assign, cast, contiguous, denseCopy, elementsOf, ravel, reshape } from 
 import { alongAxis, asArray, asArrays, asIntegers, rowsOf } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
 import { bool, type DataType, int64, promote } from "../core/dtypes.ts";
-import { isWorthHosting, onHost } from "../core/host.ts";
 import { checkedIndex, onAxis, setItem, subarray } from "../core/indexing.ts";
 import { allocate, fromElements, MAX_RANK, type NDArray, tabulate } from "../core/ndarray.ts";
 import {
   broadcastAll,
+  broadcastTo,
   insertAxis,
   moveAxis,
   normaliseAxis,
@@ -57,15 +56,6 @@ export function* concatenate(parts: readonly NDArray[], along = 0, wanted?: Data
     axis,
     parts.reduce((total, part) => total + part.shape[axis], 0),
   );
-  const isLarge =
-    isWorthHosting(shape, dtype) &&
-    parts.every((part) => part.isContiguous && isWorthHosting(part.shape, dtype));
-  if (isLarge)
-    return yield* onHost(
-      concatenateOp,
-      { axis },
-      parts.map((part) => cast(part, dtype)),
-    );
   const result = allocate(dtype, shape, memoryOrder(shape, parts));
   let start = 0;
   for (const part of parts) {
@@ -156,9 +146,13 @@ function repeat(whole: NDArray, repeats: Value, along: number | null): NDArray {
   }
   if (given.some((count) => count < 0)) throw valueError("repeats may not contain negative values.");
   const total = given.length === 1 ? given[0] * length : given.reduce((sum, count) => sum + count, 0);
+  if (given.length === 1) {
+    const spread = broadcastTo(insertAxis(array, axis + 1), array.shape.toSpliced(axis + 1, 0, given[0]));
+    return reshape(denseCopy(spread), array.shape.with(axis, total));
+  }
   let [source, left] = [-1, 0];
   const indices = tabulate(int64, [total], () => {
-    while (left === 0) left = given[++source] ?? given[0];
+    while (left === 0) left = given[++source];
     left--;
     return source;
   });

@@ -48,22 +48,29 @@ export function innerProductOf(dtype: DataType): InnerProduct {
   };
 }
 
+/** What it costs to launch a kernel for one matrix of a stack. */
+const LAUNCH_IN_PRODUCTS = 8192;
+
 /** Multiplies two stacks of matrices, each of three axes. */
 function* multiplyStacks(left: NDArray, right: NDArray): Task<NDArray> {
   const dtype = promote(left.dtype, right.dtype);
   const [count, rows, inner] = left.shape;
   const columns = right.shape[2];
-  const result = allocate(dtype, [count, rows, columns]);
   const largest = Math.max(rows * inner, inner * columns, rows * columns);
-  if (
+  const isHosted =
     dtype !== bool &&
     inner > 0 &&
-    isWorthHosting([Math.max(largest, Math.min((rows * inner * columns) / 8, HOSTED_FROM))], dtype)
-  ) {
-    for (let index = 0; index < count; index++) {
-      const operands = [left, right].map((stacked) => contiguous(pickAxis(stacked, 0, index), dtype));
-      assign(pickAxis(result, 0, index), yield* onHost(dotOp, {}, operands));
-    }
+    isWorthHosting([Math.max(largest, Math.min((rows * inner * columns) / 8, HOSTED_FROM))], dtype);
+  const multiplied = (index: number): Task<NDArray> =>
+    onHost(
+      dotOp,
+      {},
+      [left, right].map((stacked) => contiguous(pickAxis(stacked, 0, index), dtype)),
+    );
+  if (isHosted && count === 1) return new NDArray(dtype, (yield* multiplied(0)).storage, [1, rows, columns]);
+  const result = allocate(dtype, [count, rows, columns]);
+  if (isHosted && (dtype.kind !== "f" || rows * inner * columns > LAUNCH_IN_PRODUCTS)) {
+    for (let index = 0; index < count; index++) assign(pickAxis(result, 0, index), yield* multiplied(index));
     return result;
   }
   const [x, y] = [left, right].map((stacked) => elementsOf(contiguous(stacked, dtype)));

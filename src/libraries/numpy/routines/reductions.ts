@@ -153,8 +153,21 @@ export function* variance(
   );
 }
 
+function extremeOfDoubles(lane: Float64Array, sign: number): number {
+  let best = 0;
+  for (let at = 0, most = -Infinity; at < lane.length; at++) {
+    const value = sign * lane[at];
+    if (value <= most) continue;
+    if (Number.isNaN(value)) return at;
+    best = at;
+    most = value;
+  }
+  return best;
+}
+
 /** The first extreme's position. A NaN beats everything unless it is skipped. */
 function extremePosition(lane: Elements, dtype: DataType, relation: "<" | ">", skipsNan: boolean): number {
+  if (lane instanceof Float64Array && !skipsNan) return extremeOfDoubles(lane, relation === ">" ? 1 : -1);
   let best = -1;
   for (let at = 0; at < lane.length; at++) {
     const element = lane[at] as number;

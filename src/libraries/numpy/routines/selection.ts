@@ -3,6 +3,7 @@ import type { Task } from "#ir/task.ts";
 import { pyError, typeError, valueError } from "#python/errors.ts";
 import { toArray } from "#python/iteration.ts";
 import { PyTuple, type Value } from "#python/values.ts";
+import { storeNumbers } from "../core/bulk.ts";
 import { assign, cast, checkCast, checkWriteable, copy, elementsOf, ravel } from "../core/casts.ts";
 import {
   alongAxis,
@@ -16,8 +17,17 @@ import {
 } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
 import { bool, int64 } from "../core/dtypes.ts";
-import { checkedIndex, getItem, setItem, subarray } from "../core/indexing.ts";
-import { axesOf, MAX_RANK, NDArray, type Shape, sizeOf, stridesOf, tabulate } from "../core/ndarray.ts";
+import { checkedIndex, flaggedOffsets, getItem, setItem, subarray } from "../core/indexing.ts";
+import {
+  allocate,
+  axesOf,
+  MAX_RANK,
+  NDArray,
+  type Shape,
+  sizeOf,
+  stridesOf,
+  tabulate,
+} from "../core/ndarray.ts";
 import { unwrap } from "../core/scalars.ts";
 import { broadcastAll, mayOverlap } from "../core/views.ts";
 import { offsetsOf } from "../core/walk.ts";
@@ -26,13 +36,10 @@ import { lowerMask, openGrid, range } from "./creation.ts";
 import { stack, take } from "./joining.ts";
 
 export function flatNonzero(array: NDArray): NDArray {
-  const flags = elementsOf<number>(cast(array, bool));
-  let [count, at] = [0, -1];
-  for (let index = 0; index < flags.length; index++) count += flags[index];
-  return tabulate(int64, [count], () => {
-    while (!flags[++at]);
-    return at;
-  });
+  const places = flaggedOffsets(ravel(cast(array, bool)), [1]);
+  const positions = allocate(int64, [places.length]);
+  storeNumbers(positions, 0, places);
+  return positions;
 }
 
 /** The index along each axis of row-major positions. */
@@ -48,7 +55,8 @@ function nonzero(array: NDArray): NDArray[] {
     throw valueError(
       "Calling nonzero on 0d arrays is not allowed. Use np.atleast_1d(scalar).nonzero() instead.",
     );
-  return unravel(flatNonzero(array), array.shape);
+  const positions = flatNonzero(array);
+  return array.ndim === 1 ? [positions] : unravel(positions, array.shape);
 }
 
 function asIndices(value: Value): NDArray {

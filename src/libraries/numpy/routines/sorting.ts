@@ -4,7 +4,7 @@ import { typeError, unsupported, valueError } from "#python/errors.ts";
 import { holds } from "#python/operators.ts";
 import { immediately } from "#python/run.ts";
 import { compareStrings } from "#python/strings.ts";
-import type { Value } from "#python/values.ts";
+import type { Int, Value } from "#python/values.ts";
 import { cast, elementsOf } from "../core/casts.ts";
 import { alongAxis, asArrays, asIntegers, oneOf, optionalAxis } from "../core/coerce.ts";
 import type { Routines } from "../core/define.ts";
@@ -12,10 +12,11 @@ import { type DataType, int64, promote } from "../core/dtypes.ts";
 import { fromElements, type NDArray } from "../core/ndarray.ts";
 import { unwrap } from "../core/scalars.ts";
 import { type Element, type Elements, isTyped } from "../core/storage.ts";
-import { BATCH, isPauseDue } from "../core/walk.ts";
+import { isPauseDue } from "../core/walk.ts";
 import { mapElements } from "../ufuncs/arithmetic.ts";
 import { mapLanes } from "../ufuncs/lanes.ts";
 import { take } from "./joining.ts";
+import { firstPositions, RADIX_FROM, radixOrder } from "./radix.ts";
 
 type Precedes = { test(x: Element, y: Element): boolean }["test"];
 
@@ -41,15 +42,11 @@ function merge(
   }
 }
 
-/** A merge sort that can pause, of items whose runs of `sortedRun` are in order. It may overwrite them. */
-function* mergeSort<Each extends Element>(
-  items: Elements<Each>,
-  precedes: Precedes,
-  sortedRun = 1,
-): Task<Elements<Each>> {
+/** A merge sort that can pause. It may overwrite the items. */
+function* mergeSort<Each extends Element>(items: Elements<Each>, precedes: Precedes): Task<Elements<Each>> {
   const { length } = items;
   let [from, to] = [items, items.slice()];
-  for (let width = sortedRun; width < length; width *= 2) {
+  for (let width = 1; width < length; width *= 2) {
     for (let start = 0; start < length; start += 2 * width) {
       merge(from, to, start, Math.min(start + width, length), Math.min(start + 2 * width, length), precedes);
       if (isPauseDue(2 * width)) yield;
@@ -64,13 +61,11 @@ export function sortedPositions(
   length: number,
   precedes: (x: number, y: number) => boolean,
 ): Task<Elements<number>> {
-  return mergeSort(
-    new Int32Array(length).map((_, index) => index),
-    precedes,
-  );
+  return mergeSort(firstPositions(length), precedes);
 }
 
 export function argsortLane(lane: Elements, dtype: DataType): Task<Elements<number>> {
+  if (dtype.isNumeric && lane.length >= RADIX_FROM) return radixOrder(lane as Elements<Int>, dtype);
   if (dtype.isNumeric)
     return sortedPositions(lane.length, (x, y) => numberPrecedes(lane[x] as number, lane[y] as number));
   const precedes = orderingOf(dtype);
@@ -79,13 +74,15 @@ export function argsortLane(lane: Elements, dtype: DataType): Task<Elements<numb
 
 export function* sortLane<Each extends Element>(lane: Elements<Each>, dtype: DataType): Task<Elements<Each>> {
   const items = lane.slice();
-  if (!isTyped(items)) return yield* mergeSort(items, orderingOf(dtype));
-  // The engine's own sort is quicker but cannot pause, so it gets one batch at a time.
-  for (let start = 0; start < items.length; start += BATCH) {
-    items.subarray(start, start + BATCH).sort();
-    if (isPauseDue(items.length)) yield;
-  }
-  return items.length > BATCH ? yield* mergeSort<Each>(items, numberPrecedes, BATCH) : items;
+  if (dtype.isNumeric && lane.length >= RADIX_FROM) {
+    arrange(items, lane, yield* radixOrder(lane as Elements<Int>, dtype));
+  } else if (isTyped(items)) items.sort();
+  else return yield* mergeSort(items, orderingOf(dtype));
+  return items;
+}
+
+function arrange(to: Elements, from: Elements, order: Int32Array): void {
+  for (let at = 0; at < order.length; at++) to[at] = from[order[at]];
 }
 
 export function sort(whole: NDArray, along: number | null): Task<NDArray> {

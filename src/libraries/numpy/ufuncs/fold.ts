@@ -1,17 +1,18 @@
 import * as reductions from "#ir/ops/reductions.ts";
 import type { Task } from "#ir/task.ts";
 import { valueError } from "#python/errors.ts";
-import { andThen } from "#python/outcome.ts";
+import { andThen, isTask, type Outcome } from "#python/outcome.ts";
 import type { Value } from "#python/values.ts";
+import { SHORT_RUN } from "../core/bulk.ts";
 import { cast, toElement } from "../core/casts.ts";
-import { bool, type DataType, float64, int64, uint64 } from "../core/dtypes.ts";
+import { bool, type DataType, float64, int64, uint8, uint64 } from "../core/dtypes.ts";
 import { reportFaults, takeFaults } from "../core/faults.ts";
 import { convert, isAllFinite, isWorthHosting, onHost } from "../core/host.ts";
-import type { NDArray } from "../core/ndarray.ts";
+import { NDArray } from "../core/ndarray.ts";
 import type { Element, Elements } from "../core/storage.ts";
-import { BATCH, memoryOrder } from "../core/walk.ts";
+import { BATCH, isPauseDue, memoryOrder } from "../core/walk.ts";
 import { mapLanes, reduceLanes } from "./lanes.ts";
-import { add, maximum, minimum, multiply } from "./table.ts";
+import { add, logicalAnd, logicalOr, maximum, minimum, multiply } from "./table.ts";
 import type { Ufunc } from "./ufunc.ts";
 
 /** The longest stretch that NumPy adds without halving it, and the number of partial sums it keeps there. */
@@ -40,9 +41,12 @@ export function pairwiseSum(
   let total = -0;
   let index = 0;
   if (count >= PARTIALS) {
-    partials.fill(-0);
-    for (const end = count - (count % PARTIALS); index < end; index++) {
-      partials[index % PARTIALS] = plus(partials[index % PARTIALS], values[start + index], isSingle);
+    index = count - (count % PARTIALS);
+    for (let lane = 0; lane < PARTIALS; lane++) {
+      let sum = values[start + lane];
+      for (let at = lane + PARTIALS; at < index; at += PARTIALS)
+        sum = plus(sum, values[start + at], isSingle);
+      partials[lane] = sum;
     }
     for (let gap = 1; gap < PARTIALS; gap *= 2) {
       for (let at = 0; at < PARTIALS; at += 2 * gap)
@@ -90,7 +94,14 @@ const HOST_REDUCTIONS = new Map([
   [add, reductions.sum],
   [maximum, reductions.max],
   [minimum, reductions.min],
+  [logicalOr, reductions.max],
+  [logicalAnd, reductions.min],
 ]);
+
+/** The same bytes. Hosts order integers, but not bools. */
+function viewedAs(dtype: DataType, { storage, shape, strides, offset }: NDArray): NDArray {
+  return new NDArray(dtype, dtype.storage(storage.bytes().buffer as ArrayBuffer), shape, strides, offset);
+}
 
 /** The reduction by a host, if that gives NumPy's result and there is no fault to report. */
 function* reduceOnHost(
@@ -102,8 +113,10 @@ function* reduceOnHost(
   const op = HOST_REDUCTIONS.get(ufunc);
   // A host sums a dense array of floats in NumPy's order, but a converted or strided one may differ.
   const isInOrder = ufunc !== add || dtype.kind !== "f" || (array.dtype === dtype && array.isContiguous);
-  if (!op || dtype === bool || !isInOrder) return undefined;
-  const result = yield* onHost(op, { axes }, [array.dtype === dtype ? array : yield* convert(array, dtype)]);
+  if (!op || !isInOrder || (dtype === bool && ufunc === add)) return undefined;
+  const values = array.dtype === dtype ? array : yield* convert(array, dtype);
+  if (dtype === bool) return viewedAs(bool, yield* onHost(op, { axes }, [viewedAs(uint8, values)]));
+  const result = yield* onHost(op, { axes }, [values]);
   return isAllFinite(result) ? result : undefined;
 }
 
@@ -173,6 +186,27 @@ function checkedSum(lane: Elements<number>, start: number, count: number, dtype:
   return total;
 }
 
+/** The running sums, if doubles hold them all: exactly for integers, and without a fault for floats. */
+function* runningSums(lane: Float64Array, dtype: DataType): Task<Float64Array | undefined> {
+  const limit = dtype.isInteger ? Number.MAX_SAFE_INTEGER : Number.MAX_VALUE;
+  const sums = new Float64Array(lane.length);
+  for (let start = 0; start < lane.length; start += BATCH) {
+    if (!extendSums(sums, lane, start, limit)) return undefined;
+    if (isPauseDue(Math.min(BATCH, lane.length))) yield;
+  }
+  return sums;
+}
+
+function extendSums(sums: Float64Array, lane: Float64Array, start: number, limit: number): boolean {
+  let sum = start === 0 ? -0 : sums[start - 1];
+  for (let at = start, end = Math.min(start + BATCH, lane.length); at < end; at++) {
+    sum += lane[at];
+    if (!(Math.abs(sum) <= limit)) return false;
+    sums[at] = sum;
+  }
+  return true;
+}
+
 export function* accumulate(
   ufunc: Ufunc,
   array: NDArray,
@@ -182,7 +216,7 @@ export function* accumulate(
   const dtype = foldType(ufunc, array.dtype, requested);
   const step = stepOf(ufunc, dtype);
   let faults = 0;
-  const result = yield* mapLanes(cast(array, dtype), axis, dtype, (lane) => {
+  const stepwise = (lane: Elements): Outcome<Elements> => {
     const totals = dtype.kind === "f" ? lane.slice() : Array.from(lane);
     const extend: PartFolder = (_lane, from, to) => {
       for (let at = from; at < to; at++) totals[at] = step(totals[at - 1], totals[at]);
@@ -193,7 +227,14 @@ export function* accumulate(
       lane.length > BATCH ? inBatches(extend, lane, 1, null) : extend(lane, 1, lane.length, null),
       () => totals,
     );
-  });
+  };
+  function* summed(lane: Float64Array): Task<Elements> {
+    const outcome = (yield* runningSums(lane, dtype)) ?? stepwise(lane);
+    return isTask(outcome) ? yield* outcome : outcome;
+  }
+  const result = yield* mapLanes(cast(array, dtype), axis, dtype, (lane) =>
+    ufunc === add && lane.length > SHORT_RUN && lane instanceof Float64Array ? summed(lane) : stepwise(lane),
+  );
   reportFaults(faults, "accumulate");
   return result;
 }

@@ -1,7 +1,13 @@
 /** Ops for the common ufuncs that no host runs, so that large arrays get WebAssembly for them too. */
 import { bool, float64 } from "#ir/dtype.ts";
 import * as e from "#ir/loops/expressions.ts";
-import { type BinaryOperator, indexType, type MathFunction, type UnaryOperator } from "#ir/loops/kernel.ts";
+import {
+  type BinaryOperator,
+  type Expression,
+  indexType,
+  type MathFunction,
+  type UnaryOperator,
+} from "#ir/loops/kernel.ts";
 import type { Formula } from "#ir/loops/nest.ts";
 import { mapping } from "#ir/loops/structured.ts";
 import { defineOp, type Op } from "#ir/op.ts";
@@ -37,4 +43,16 @@ export function mathOp(name: MathFunction): Op {
 }
 
 export const squareOp = formulaOp("square", ([x]) => e.mul(x, x));
-export const isNanOp = formulaOp("isnan", ([x]) => e.isNotANumber(x), 1, elementwise(NUMERIC, bool));
+export const reciprocalOp = formulaOp("reciprocal", ([x]) => e.div(e.literal(x.type, 1), x));
+export const signOp = formulaOp("sign", ([x]) => {
+  const unlessPositive = e.select(e.compare(x, "lt", 0), e.literal(x.type, -1), e.add(x, 0));
+  return e.select(e.compare(x, "gt", 0), e.literal(x.type, 1), unlessPositive);
+});
+
+function testOp(name: string, test: (x: Expression) => Expression): Op {
+  return formulaOp(name, ([x]) => test(x), 1, elementwise(NUMERIC, bool));
+}
+
+export const isNanOp = testOp("isnan", e.isNotANumber);
+export const isFiniteOp = testOp("isfinite", (x) => e.compare(e.unary("abs", x), "lt", Infinity));
+export const isInfiniteOp = testOp("isinf", (x) => e.compare(e.unary("abs", x), "eq", Infinity));

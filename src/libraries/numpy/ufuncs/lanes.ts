@@ -1,6 +1,7 @@
 /** Routines that work on one line of an array's elements at a time. */
 import type { Task } from "#ir/task.ts";
 import { isTask, type Outcome } from "#python/outcome.ts";
+import { SHORT_RUN, storeNumbers } from "../core/bulk.ts";
 import { elementsOf } from "../core/casts.ts";
 import { scalarArray } from "../core/coerce.ts";
 import type { DataType } from "../core/dtypes.ts";
@@ -51,6 +52,20 @@ export function* reduceLanes<Each extends Element>(
   return result;
 }
 
+function storeLane(
+  result: NDArray,
+  { start, step, length }: { start: number; step: number; length: number },
+  lane: ArrayLike<Element>,
+): void {
+  if (step === 1 && length > SHORT_RUN && lane.length === length && ArrayBuffer.isView(lane))
+    storeNumbers(
+      result,
+      start,
+      lane instanceof Float64Array ? lane : new Float64Array(lane as ArrayLike<number>),
+    );
+  else for (let place = 0; place < length; place++) result.storage.set(start + place * step, lane[place]);
+}
+
 /** Replaces each line along an axis with one of `length` elements. */
 export function* mapLanes<Each extends Element>(
   array: NDArray,
@@ -66,7 +81,7 @@ export function* mapLanes<Each extends Element>(
     const outcome = transform(laneAt(elements, index, array.shape[axis]));
     const lane = isTask(outcome) ? yield* outcome : outcome;
     const start = Math.floor(index / inner) * inner * length + (index % inner);
-    for (let place = 0; place < length; place++) result.storage.set(start + place * inner, lane[place]);
+    storeLane(result, { start, step: inner, length }, lane);
     if (isPauseDue(length + array.shape[axis])) yield;
   }
   return result;

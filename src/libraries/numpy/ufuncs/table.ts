@@ -36,7 +36,18 @@ import type { Int, Value } from "#python/values.ts";
 import { bool, type DataType, float64, uint8 } from "../core/dtypes.ts";
 import { Fault, flag } from "../core/faults.ts";
 import { type Element, roundHalfEven } from "../core/storage.ts";
-import { binaryOp, isNanOp, mathOp, shiftOp, squareOp, unaryOp } from "./formulas.ts";
+import {
+  binaryOp,
+  isFiniteOp,
+  isInfiniteOp,
+  isNanOp,
+  mathOp,
+  reciprocalOp,
+  shiftOp,
+  signOp,
+  squareOp,
+  unaryOp,
+} from "./formulas.ts";
 import { type Kernel, Ufunc, type UfuncDefinition } from "./ufunc.ts";
 
 /** By every name that `numpy` has for them. */
@@ -175,9 +186,14 @@ export const square = define(1, "square", {
 define(1, "reciprocal", {
   int: (x) => (x === 0 ? flag(Fault.divide, 0) : Math.trunc(1 / Number(x))),
   float: (x) => 1 / x,
+  ops: { float: reciprocalOp },
   isPole: ofZero,
 });
-define(1, "sign", { int: (x) => Math.sign(Number(x)), float: (x) => Math.sign(x) + 0 });
+define(1, "sign", {
+  int: (x) => Math.sign(Number(x)),
+  float: (x) => Math.sign(x) + 0,
+  ops: { float: signOp },
+});
 
 export const floor = define(1, "floor", {
   ...onNumbers(same),
@@ -197,7 +213,7 @@ export const trunc = define(1, "trunc fix", {
 export const rint = define(1, "rint", { float: roundHalfEven, ops: { float: unaryOp("rint") } });
 export const sqrt = define(1, "sqrt", { float: Math.sqrt, ops: numeric(functions.sqrt) });
 
-define(1, "fabs", { float: Math.abs });
+define(1, "fabs", { float: Math.abs, ops: { float: arithmetic.abs } });
 define(1, "cbrt", { float: Math.cbrt });
 define(1, "exp2", { float: (x) => pow(2, x) });
 for (const name of ["degrees", "rad2deg"]) define(1, name, { float: (x) => x * (180 / Math.PI) });
@@ -299,8 +315,8 @@ function predicate(name: string, test: (x: number) => boolean, float?: Op): Ufun
 }
 
 export const isNan = predicate("isnan", Number.isNaN, isNanOp);
-predicate("isfinite", Number.isFinite);
-predicate("isinf", (x) => Math.abs(x) === Infinity);
+predicate("isfinite", Number.isFinite, isFiniteOp);
+predicate("isinf", (x) => Math.abs(x) === Infinity, isInfiniteOp);
 predicate("isposinf", (x) => x === Infinity);
 predicate("isneginf", (x) => x === -Infinity);
 predicate("signbit", isNegative);
