@@ -1,5 +1,4 @@
 // Computations that have been traced, and Moose's compiler interface to them.
-import { toDot } from "#formats/dot.ts";
 import { FormatError } from "#formats/format-error.ts";
 import { isMooseText } from "#formats/moose/detect.ts";
 import { DiagnosticError } from "#ir/diagnostic.ts";
@@ -210,8 +209,10 @@ function* compile({ trace, text }: TracedComputation, passes: Value): Task<Trace
   for (const [position, name] of names.entries()) {
     const priced = names.slice(0, position).includes("lowering") ? compiled : undefined;
     if (name === "dump") currentRun().write("stdout", formatGraph(priced?.physical ?? traced.graph));
-    if (name === "print")
+    if (name === "print") {
+      const { toDot } = yield* wait(import("#formats/dot.ts"));
       currentRun().write("stdout", yield* toDot({ ...traced, priced }, priced ? "physical" : "logical"));
+    }
   }
   return new TracedComputation(
     mooseComputationType,
