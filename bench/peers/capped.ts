@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 
-const CAP_SECONDS = 60;
+const CAP_SECONDS = 90;
 const CAP_GIGABYTES = 12;
 
 /** What Rust, C++ and Python say when they are refused memory. */
