@@ -1,5 +1,6 @@
 // Every call is inlined, and so specialised to its arguments.
 
+import type { Pragma } from "#ir/loops/pragmas.ts";
 import { pyError, typeError, unsupported } from "#python/errors.ts";
 import { Signature } from "#python/signature.ts";
 import { parametersOf } from "#python/syntax/scopes.ts";
@@ -94,9 +95,13 @@ export function call(
   );
   const values = bindArguments(name, signature, defaults, args, keywords);
   const isLibrary = callee.outer instanceof Frame ? callee.outer.isLibrary : !callee.outer;
-  const within = { name, at: c.here.at, caller: c.here.within, pragmas: [] };
+  const within = { name, at: c.here.at, caller: c.here.within, pragmas: [] as Pragma[] };
+  const emitted = c.here.block.length;
   const isOwn = !isLibrary && node.nodeType === "FunctionDef";
   const result = c.with(isOwn ? { within, pragmas: within.pragmas } : {}, () => enter(c, callee, values));
+  // Statements carry their function's pragmas. With none, what it says of arrays and ports passes to the caller.
+  if (c.here.block.length === emitted)
+    c.here.pragmas.push(...within.pragmas.filter((pragma) => "memory" in pragma || "port" in pragma));
   if (c.here.isDead && !isStatement) throw c.raised ?? typeError(`${name}() never returns`);
   return result;
 }
