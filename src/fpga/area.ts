@@ -2,8 +2,9 @@
 import type { Span } from "#ir/diagnostic.ts";
 import type { Inlined } from "#ir/loops/kernel.ts";
 import type { Task } from "#ir/task.ts";
-import { moduleOf } from "./build/plan.ts";
+import { moduleOf } from "./build/modules.ts";
 import { labelOf } from "./build/source.ts";
+import { bitsRead } from "./build/tidy.ts";
 import type { Cost, CostTable } from "./costs/table.ts";
 import type { Bank, Block, Design, Loop, Operation, Region, Register, Storage, Unit } from "./design.ts";
 import { area, NO_AREA, plus } from "./devices.ts";
@@ -42,9 +43,9 @@ class Branch {
     );
   }
 
-  add({ area, isGuess = false }: Cost): void {
+  add({ area, guess }: Cost): void {
     this.own = plus(this.own, area);
-    this.isGuess ||= isGuess;
+    this.isGuess ||= guess !== undefined;
     this.count++;
   }
 
@@ -63,20 +64,40 @@ class Branch {
 
 const REGISTERS: Heading = { kind: "registers", label: "registers" };
 const MULTIPLEXERS: Heading = { kind: "control", label: "multiplexers" };
+const FORWARDING: Heading = { kind: "control", label: "forwarding of stores" };
 const STATES: Heading = { kind: "control", label: "state machine" };
+
+/** Those with no key are left out. */
+function groupBy<Key>(
+  operations: readonly Operation[],
+  keyOf: (operation: Operation) => Key | undefined,
+): Map<Key, Operation[]> {
+  const groups = new Map<Key, Operation[]>();
+  for (const operation of operations) {
+    const key = keyOf(operation);
+    if (key !== undefined && !groups.get(key)?.push(operation)) groups.set(key, [operation]);
+  }
+  return groups;
+}
 
 class Tally {
   readonly root: Branch;
   private readonly costs: CostTable;
   private readonly homes = new Map<Block, Branch>();
-  /** For each function that INLINE OFF keeps apart, the one call whose hardware the others use. */
+  /** For each function that is not inlined, the one call whose hardware the others use. */
   private readonly instances = new Map<string, Inlined>();
+
+  /** The bodies of the pipelines that are modules. */
+  private readonly called: ReadonlySet<Region>;
 
   constructor(
     private readonly design: Design,
     at?: Span,
   ) {
     this.costs = design.target.costs;
+    const modules =
+      this.costs.habits.pipelineCall > 0 ? loopsOf(design.body).filter((loop) => loop.pipeline) : [];
+    this.called = new Set(modules.map((loop) => loop.body[0]));
     this.root = new Branch({ kind: "function", label: design.name, at });
   }
 
@@ -94,6 +115,7 @@ class Tally {
       this.steer(operations, "unit", home);
     }
     this.variables();
+    this.inputs();
     for (const storage of storages)
       if (storage.role !== "port" && storage.banks.length > 0) this.memory(storage);
     for (const adapter of adapters)
@@ -133,19 +155,22 @@ class Tally {
   }
 
   private block(block: Block, home: Branch, isPipelined: boolean): void {
+    const { modules } = this.design;
     this.homes.set(block, home);
     for (const operation of block.operations) {
       const { core, unit, holds, width, zeros, at, within } = operation;
+      if (operation.detail === "forwarded" && this.costs.forwarding)
+        home.child(FORWARDING, FORWARDING).add({ area: this.costs.forwarding(width) });
       const isFree = core.area.lut + core.area.ff + core.area.dsp === 0 || unit !== undefined;
       if (
         (isFree && holds === 0) ||
-        this.isRepeat(within, isPipelined && moduleOf(within) !== moduleOf(home.within))
+        this.isRepeat(within, isPipelined && moduleOf(within, modules) !== moduleOf(home.within, modules))
       )
         continue;
       const own = home.call(within);
       if (!isFree)
         own.child(`${core.name} ${at?.start}`, { kind: "operator", label: core.name, at }).add(core);
-      if (holds > 0)
+      if (holds > 0 && !operation.borrowsHold)
         own
           .child(REGISTERS, REGISTERS)
           .add({ area: this.costs.registers(Math.max(1, width - zeros), holds) });
@@ -154,7 +179,8 @@ class Tally {
 
   /** Whether an earlier call's module serves. Calls inside a pipeline overlap, and so cannot share. */
   private isRepeat(within: Inlined | undefined, overlaps: boolean): boolean {
-    const call = this.costs.habits.overlapsCalls && !overlaps ? moduleOf(within) : undefined;
+    const call =
+      this.costs.habits.overlapsCalls && !overlaps ? moduleOf(within, this.design.modules) : undefined;
     if (call && !this.instances.has(call.name)) this.instances.set(call.name, call);
     return call !== undefined && this.instances.get(call.name) !== call;
   }
@@ -168,27 +194,50 @@ class Tally {
   /** The multiplexers that bring these operations' operands to the one place that they share. */
   private steer(operations: readonly Operation[], before: "register" | "unit" | "port", home: Branch): void {
     if (operations.length < 2) return;
+    const choose = (inputs: number, width: number): void => {
+      if (inputs > 1)
+        home.child(MULTIPLEXERS, MULTIPLEXERS).add({ area: this.costs.multiplexer(inputs, width, before) });
+    };
+    // A pipeline that is a module chooses among its own, and then its caller among the modules.
+    const modules = groupBy(
+      operations,
+      ({ block }) => before !== "register" && this.called.has(block as Block) && block,
+    );
     for (const at of [0, 1]) {
-      const sources = [...new Set(operations.flatMap(({ operands }) => operands[at] ?? []))];
-      if (sources.length < 2) continue;
-      const width = sources.reduce((widest, source) => Math.max(widest, source.width), 0);
-      home
-        .child(MULTIPLEXERS, MULTIPLEXERS)
-        .add({ area: this.costs.multiplexer(sources.length, width, before) });
+      const groups = Array.from(
+        modules.values(),
+        (own) => new Set(own.flatMap(({ operands }) => operands[at] ?? [])),
+      );
+      const width = operations.reduce(
+        (widest, { operands }) => Math.max(widest, operands[at]?.width ?? 0),
+        0,
+      );
+      for (const sources of groups) choose(sources.size, width);
+      choose(groups.filter(({ size }) => size > 0).length, width);
+    }
+    choose(modules.size, 1);
+  }
+
+  private inputs(): void {
+    const { body, inputs, adapters } = this.design;
+    const isHeld = this.costs.habits.holdsInputs || adapters.some(({ kind }) => kind === "s_axilite");
+    const later = isHeld ? operationsOf(body.slice(1)) : [];
+    for (const input of inputs) {
+      const users = later.filter(({ operands }) => operands.includes(input));
+      const bits = users.reduce(
+        (most, user) => Math.max(most, bitsRead(user, user.operands.indexOf(input))),
+        0,
+      );
+      if (bits > 0)
+        this.root
+          .child(REGISTERS, REGISTERS)
+          .add({ area: this.costs.registers(Math.min(bits, input.width), 1) });
     }
   }
 
   private variables(): void {
     const operations = operationsOf(this.design.body);
-    const groups = <Key>(keyOf: (operation: Operation) => Key | undefined): Map<Key, Operation[]> => {
-      const found = new Map<Key, Operation[]>();
-      for (const operation of operations) {
-        const key = keyOf(operation);
-        if (key !== undefined && !found.get(key)?.push(operation)) found.set(key, [operation]);
-      }
-      return found;
-    };
-    for (const [register, uses] of groups<Register>(({ register }) => register)) {
+    for (const [register, uses] of groupBy(operations, ({ register }) => register)) {
       const { storage, width } = register;
       if (storage?.role === "port") continue;
       const home = storage
@@ -203,7 +252,8 @@ class Tally {
     }
     const portOf = ({ bank, port }: Operation): object | undefined =>
       port === undefined ? undefined : bank?.ports[port];
-    for (const accesses of groups(portOf).values()) this.steer(accesses, "port", this.homeOf(accesses));
+    for (const accesses of groupBy(operations, portOf).values())
+      this.steer(accesses, "port", this.homeOf(accesses));
   }
 
   private array(storage: Storage, where: string): Branch {

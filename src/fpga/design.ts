@@ -71,7 +71,10 @@ export interface Operation {
   /** How many of its lowest bits are always zero. */
   readonly zeros: number;
   readonly value?: bigint | number;
-  /** Also how a vendor would build it: `fused` into a DSP, part of a `ternary` adder, or in a `burst`. */
+  /**
+   * Also how a vendor would build it: `fused` into a DSP, part of a `ternary` adder, in a `burst`, as a
+   * `decode` of an index, or as a load that is `forwarded` the last store.
+   */
   detail?: string;
   readonly variable?: Variable;
   readonly register?: Register;
@@ -99,6 +102,8 @@ export interface Operation {
    * itself stays good for all its uses.
    */
   holds: number;
+  /** Whether its one hold is a register that an earlier operation has too. Only with the habit `sharesRegisters`. */
+  borrowsHold: boolean;
 }
 
 /** A variable that is assigned inside a loop or a branch, or an element of an array that was split up. */
@@ -183,13 +188,15 @@ export interface Loop {
   readonly sources: readonly SourceLoop[];
   readonly body: Region[];
   readonly test: Operation;
-  /** Iterations of this loop, after unrolling. With run-time bounds it is the mean in the call. */
+  /** Iterations of this loop, after unrolling. With run-time bounds it is the mean in the call, or the `longest`. */
   readonly trips: number;
   /** A `guess` rests on nothing. With `most`, a `break` may end it sooner. */
-  readonly tripsFrom: "static" | "most" | "call" | "pragma" | "guess";
+  readonly tripsFrom: "static" | "most" | "call" | "longest" | "pragma" | "guess";
   /** Copies of the source's body in each iteration. */
   readonly unroll: number;
   readonly pipeline?: Pipeline;
+  /** Whether it and the block before it run beside the loop before that. Only with the habit `pipelineCall`. */
+  startsWithPrevious?: boolean;
 }
 
 export type SourceLoop = ForLoop | WhileLoop;
@@ -241,6 +248,7 @@ export interface Adapter {
   readonly kind: "m_axi" | "s_axilite";
   readonly name: string;
   readonly area: Area;
+  readonly guess?: string;
 }
 
 export interface Design {
@@ -253,6 +261,8 @@ export interface Design {
   readonly storages: readonly Storage[];
   readonly units: readonly Unit[];
   readonly adapters: readonly Adapter[];
+  /** The calls that are not inlined. */
+  readonly modules: ReadonlySet<Inlined>;
   /** If the whole function is pipelined. Then `body` is one block. Only with the habit `overlapsCalls`. */
   readonly pipeline?: Pipeline;
   /** Under DATAFLOW, which also needs `overlapsCalls`. */

@@ -39,8 +39,8 @@ export function shareOf(used: Area, capacity: Area): number {
   return Math.max(...RESOURCES.map((resource) => used[resource] && used[resource] / capacity[resource]));
 }
 
-/** Parts with one fabric have the same delays at one speed grade. */
-export type Fabric = "artix7" | "kintex7" | "ultrascale" | "ultrascale+";
+/** Parts with one fabric have the same delays at one speed grade. `virtex+` is Virtex UltraScale+, as on the cards. */
+export type Fabric = "artix7" | "kintex7" | "ultrascale" | "ultrascale+" | "virtex+";
 
 export interface Device {
   readonly part: string;
@@ -101,7 +101,8 @@ const CAPACITIES: ReadonlyMap<string, Area> = new Map([
 const FAMILIES: readonly (readonly [RegExp, Fabric])[] = [
   [/^x[caq](7a\d+t|7s\d+|7z0(?:0\d|1\d|20)s?)/, "artix7"],
   [/^x[caq](7k\d+t|7v[xh]?\d+t|7z\d{3})/, "kintex7"],
-  [/^x[caq](zu\d+(?:[ce]g|ev|dr)|[kva]u\d+p|u\d+[cn]?|k2[46])/, "ultrascale+"],
+  [/^x[caq](zu\d+(?:[ce]g|ev|dr)|[ka]u\d+p|k2[46])/, "ultrascale+"],
+  [/^x[caq](vu\d+p|u\d+[cn]?)/, "virtex+"],
   [/^x[caq]([kv]u\d{3})/, "ultrascale"],
 ];
 

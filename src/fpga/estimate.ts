@@ -3,47 +3,17 @@ import type { Diagnostic, Span } from "#ir/diagnostic.ts";
 import type { Task } from "#ir/task.ts";
 import { areaTree } from "./area.ts";
 import { prepare } from "./build/prepare.ts";
-import { labelOf } from "./build/source.ts";
 import type { Design } from "./design.ts";
 import { type Area, RESOURCE_NAMES, RESOURCES } from "./devices.ts";
 import { PragmaWriter, type Sources } from "./edits.ts";
-import type { Estimate, LoopEstimate, Part } from "./estimate-types.ts";
+import type { Estimate, LoopEstimate } from "./estimate-types.ts";
 import { explainLoops } from "./explain.ts";
 import { fixesFor } from "./fixes.ts";
-import { loopsOf } from "./regions.ts";
+import { guessesOf } from "./guesses.ts";
 import type { Subject } from "./subject.ts";
 import { synthesiseWith } from "./synthesise.ts";
 import type { Target } from "./target.ts";
 import { callCycles, callInterval } from "./timing.ts";
-
-function guessedParts(part: Part): string[] {
-  if (!part.isGuess) return [];
-  return part.children.length === 0
-    ? [part.label.replace(/ × \d+$/, "")]
-    : part.children.flatMap(guessedParts);
-}
-
-function guessesOf({ body, target, units }: Design, tree: Part): string[] {
-  const parts = [
-    ...guessedParts(tree),
-    ...units.filter(({ core }) => core.isGuess).map(({ core }) => core.name),
-  ];
-  const loops = loopsOf(body).flatMap(({ tripsFrom, sources }) => {
-    const label = `\`${labelOf(sources[0])}\``;
-    if (tripsFrom === "most") return `${label} is counted as if it never stopped early.`;
-    return tripsFrom === "guess"
-      ? `The trips of ${label} depend on data, and are counted as one. LOOP_TRIPCOUNT can give them.`
-      : [];
-  });
-  const assumed = loopsOf(body)
-    .filter(({ pipeline }) => pipeline?.limit?.kind === "recurrence" && pipeline.limit.isAssumed)
-    .map(
-      ({ sources }) =>
-        `No report backs the II of \`${labelOf(sources[0])}\`, whose accesses may or may not meet.`,
-    );
-  const unmeasured = parts.map((label) => `No measurement backs the figures for ${label} here.`);
-  return [...new Set([...loops, ...assumed, ...unmeasured, ...target.costs.caveats])];
-}
 
 function overflows(used: Area, { device: { capacity, part } }: Target, at?: Span): Diagnostic[] {
   const short = RESOURCES.filter((resource) => capacity && used[resource] > capacity[resource]);
@@ -90,7 +60,7 @@ export function* estimateWithDesign(
       meaning: costs.meaning,
     },
     ...{ area: tree.area, capacity: device.capacity, cycles, interval: callInterval(design), loops, tree },
-    guesses: guessesOf(design, tree),
+    guesses: guessesOf(design),
     warnings: [...warnings, ...overflows(tree.area, target, subject.at)],
   };
   return { estimate, design };

@@ -8,11 +8,14 @@ import { type Prepared, prepare } from "./build/prepare.ts";
 import { Statements } from "./build/statements.ts";
 import { narrow, prune, shapeSums } from "./build/tidy.ts";
 import { kindOf, Values } from "./build/values.ts";
-import type { Design, Operation, Process, Region, Register, SourceLoop } from "./design.ts";
-import { inputsOf, loopsOf, operationsOf } from "./regions.ts";
+import type { Design, Loop, Operation, Process, Region, Register, SourceLoop } from "./design.ts";
+import { blocksOf, inputsOf, loopsOf, operationsOf } from "./regions.ts";
 import { bindPorts, bindUnits } from "./schedule/bind.ts";
 import { findProcesses } from "./schedule/dataflow.ts";
+import type { Surroundings } from "./schedule/dependence.ts";
 import { countHolds } from "./schedule/lifetimes.ts";
+import { overlapPipelines } from "./schedule/overlap.ts";
+import { muchWritten } from "./schedule/resources.ts";
 import { Scheduler } from "./schedule/schedule.ts";
 import type { Subject } from "./subject.ts";
 import type { Target } from "./target.ts";
@@ -48,7 +51,7 @@ export function* synthesiseWith(prepared: Prepared, changes: readonly Change[]):
   const plan = planLoops(prepared, directives);
   const arrays = new Arrays(prepared, directives, plan);
   const storages = [...arrays.storages.values()];
-  const values = new Values(arrays.storages, habits.shiftAddDigits);
+  const values = new Values(arrays.storages, habits);
   const { circuit, slots, accesses } = values;
 
   circuit.open(false, new Set());
@@ -68,17 +71,24 @@ export function* synthesiseWith(prepared: Prepared, changes: readonly Change[]):
   narrow(body, circuit);
   if (habits.balancesSums || habits.fusesMultiplyAdd) shapeSums(body, circuit, habits, target.device);
 
-  const scheduler = new Scheduler(target, (loop) => ({
+  const surroundingsOf = (loop?: Loop): Surroundings => ({
+    habits,
     records: accesses.records,
     test: loop?.test,
     inductions: loop && statements.inductions.get(loop),
     pragmas: loop?.pipeline
       ? [...loop.sources, undefined].flatMap((source) => directives.allOn("dependence", source))
       : [],
-  }));
+  });
+  const pipelines = [
+    plan.pipeline ? body : [],
+    ...loopsOf(body).map((loop) => (loop.pipeline ? loop.body : [])),
+  ];
+  const scheduler = new Scheduler(target, surroundingsOf, muchWritten(blocksOf(pipelines.flat())));
   yield* scheduler.regions(body, true, undefined, plan.pipeline);
 
   const processes = habits.overlapsCalls ? processesOf(body, directives) : undefined;
+  if (habits.pipelineCall > 0 && !processes) overlapPipelines(body);
   const units = bindUnits(processes?.map(({ regions }) => regions) ?? [body], scheduler.seats);
   const intervals = new Map(loopsOf(body).map((loop) => [loop.body[0], loop.pipeline?.ii]));
   bindPorts(
@@ -87,7 +97,7 @@ export function* synthesiseWith(prepared: Prepared, changes: readonly Change[]):
     ({ block, cycle }) =>
       cycle % (intervals.get(block as Region) ?? plan.pipeline?.ii ?? Number.POSITIVE_INFINITY),
   );
-  countHolds(body, circuit.count, plan.pipeline);
+  countHolds(body, circuit.count, habits, plan.pipeline);
 
   const operations = operationsOf(body);
   const registers = [...new Set(operations.flatMap(({ register }): Register | [] => register ?? []))];
@@ -107,7 +117,7 @@ export function* synthesiseWith(prepared: Prepared, changes: readonly Change[]):
     processes,
   };
   return {
-    design: { ...design, adapters: arrays.adapters() },
+    design: { ...design, adapters: arrays.adapters(), modules: prepared.modules },
     warnings: directives.warnings(predicts),
     plan,
     unrolled: statements.unrolled,

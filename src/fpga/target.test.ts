@@ -18,7 +18,7 @@ test.each([
   ["XC7Z045FFG900-2", "kintex7", 2, false],
   ["xa7s6-cpga196-2I", "artix7", 2, true],
   ["xcku115-flvb2104-3-e", "ultrascale", 3, false],
-  ["xcu280-fsvh2892-2L-e", "ultrascale+", 2, true],
+  ["xcu280-fsvh2892-2L-e", "virtex+", 2, true],
 ])("%s is of a known family", (part, fabric, grade, isSized) => {
   const { device } = resolveTarget({ part });
   expect([device.fabric, device.grade, device.capacity !== undefined]).toEqual([fabric, grade, isSized]);

@@ -23,12 +23,19 @@ export function loopCycles(loop: Loop, habits: Habits): number {
 }
 
 export function cyclesOf(regions: readonly Region[], habits: Habits): number {
-  return regions.reduce((total, region, index) => {
-    if (region.kind === "block") return total + statesOf(region, regions[index - 1], habits);
-    if (region.kind === "loop")
-      return total + loopCycles(region, habits) + (region.pipeline ? habits.pipelineCall : 0);
-    return total + Math.max(cyclesOf(region.body, habits), cyclesOf(region.otherwise, habits));
-  }, 0);
+  // When the last loop started, and how long the last block took.
+  let [total, started, setUp] = [0, 0, 0];
+  for (const [place, region] of regions.entries()) {
+    if (region.kind === "block") {
+      setUp = statesOf(region, regions[place - 1], habits);
+      total += setUp;
+    } else if (region.kind === "loop") {
+      const own = loopCycles(region, habits) + (region.pipeline ? habits.pipelineCall : 0);
+      if (!region.startsWithPrevious) started = total;
+      total = region.startsWithPrevious ? Math.max(total - setUp, started + own) : total + own;
+    } else total += Math.max(cyclesOf(region.body, habits), cyclesOf(region.otherwise, habits));
+  }
+  return total;
 }
 
 export function callCycles({ body, processes, target }: Design): number {

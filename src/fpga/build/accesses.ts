@@ -20,6 +20,8 @@ export interface Access {
   readonly sides: readonly Side[];
   /** In a flattened nest, how many of its innermost loops the access stands outside. */
   readonly outside: number;
+  /** Whether it is one of several, in different banks, of which the index picks one. */
+  isSteered?: boolean;
 }
 
 /** An element, by its position and, where the source shows them, its indices. */
@@ -58,6 +60,7 @@ export class Accesses {
     private readonly circuit: Circuit,
     private readonly indices: Indices,
     private readonly slots: Slots,
+    private readonly leavesLoads = false,
   ) {}
 
   /** Forgets what these memories hold, as something out of sight has stored to them. */
@@ -70,12 +73,17 @@ export class Accesses {
     const { storage, position } = place;
     const c = this.circuit;
     const isKnown = storage.role === "table" && position.terms.length === 0;
-    if (storage.banks.length === 0 || (isKnown && storage.contents))
-      return this.choose(position, lengthOf(storage), storage, (index) => this.element(storage, index));
+    const signature = signatureOf(position);
+    if (storage.banks.length === 0 || (isKnown && storage.contents)) {
+      const stored = this.recall(c.scope, storage).values.get(signature)?.get(position.offset);
+      return (
+        stored ?? this.choose(position, lengthOf(storage), storage, (index) => this.element(storage, index))
+      );
+    }
 
     const atoms = position.terms.map(({ atom }) => atom);
-    const level = isStream(storage) ? c.level : c.levelFor(atoms, c.levelChanging(storage.memory));
-    const signature = signatureOf(position);
+    const stays = isStream(storage) || (this.leavesLoads && (atoms.length > 0 || storage.role === "port"));
+    const level = stays ? c.level : c.levelFor(atoms, c.levelChanging(storage.memory));
     const { values } = this.recall(c.scopes[level], storage);
     const known = values.get(signature)?.get(position.offset);
     if (known) return known;
@@ -85,6 +93,7 @@ export class Accesses {
     const value = this.choose(bank, storage.banks.length, storage, (index) => {
       const own = c.levelFor([address], level);
       const word = this.access("load", storage.banks[index], [address], position, undefined, own);
+      this.steer(word, bank);
       return c.wrap(word, storage.fits);
     });
     if (c.levelFor([value], level) === level)
@@ -95,6 +104,11 @@ export class Accesses {
   store(place: Place, value: Operation): void {
     const { storage, position } = place;
     const c = this.circuit;
+    const signature = signatureOf(position);
+    const { values, unread } = this.recall(c.scope, storage);
+    const alike = values.get(signature) ?? new Map<number, Operation>();
+    values.clear();
+    values.set(signature, alike.set(position.offset, value));
     if (storage.banks.length === 0) {
       this.forEachChoice(position, lengthOf(storage), (index, isChosen) => {
         const slot = this.slots.element(storage, index);
@@ -113,11 +127,7 @@ export class Accesses {
       stores.push(this.access("store", storage.banks[index], [address, value], position, enable, c.level));
     });
 
-    const signature = signatureOf(position);
-    const { values, unread } = this.recall(c.scope, storage);
-    const alike = values.get(signature) ?? new Map<number, Operation>();
-    values.clear();
-    values.set(signature, alike.set(position.offset, value));
+    for (const each of stores) this.steer(each, bank);
     const key = `${signature} ${position.offset}`;
     if (!guard) for (const earlier of unread.get(key) ?? []) this.overwritten.add(earlier);
     unread.set(key, stores);
@@ -150,6 +160,12 @@ export class Accesses {
     return operation;
   }
 
+  private steer(access: Operation, bank: Linear): void {
+    (this.records.get(access) as Access).isSteered = bank.terms.some(
+      ({ atom }) => atom.block === access.block,
+    );
+  }
+
   /** The item that an index picks, by a multiplexer over those that it can. */
   private choose(index: Linear, count: number, storage: Storage, item: (at: number) => Operation): Operation {
     const candidates = candidatesOf(index, count);
@@ -165,8 +181,11 @@ export class Accesses {
   ): void {
     const candidates = candidatesOf(index, count);
     const rank = candidates.length > 1 ? this.rank(index, candidates) : undefined;
-    for (const [place, at] of candidates.entries())
-      visit(at, rank && this.circuit.integer("eq", [rank, this.circuit.constant(place)]));
+    for (const [place, at] of candidates.entries()) {
+      const isChosen = rank && this.circuit.integer("eq", [rank, this.circuit.constant(place)]);
+      if (isChosen?.opcode === "eq") isChosen.detail = "decode";
+      visit(at, isChosen);
+    }
   }
 
   /** Which of its evenly spaced candidates an index is. */

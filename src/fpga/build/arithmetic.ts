@@ -24,11 +24,15 @@ function isPowerOfTwo(value: bigint): boolean {
   return value > 0n && (value & (value - 1n)) === 0n;
 }
 
+/** Whether a product by this constant is no more than shifts and additions. */
+export function isCheap(factor: bigint, maxDigits: number): boolean {
+  return signedDigits(factor).length <= Math.max(1, maxDigits);
+}
+
 export function multiply(c: Circuit, x: Operation, y: Operation, maxDigits: number, type?: Width): Operation {
   const [varying, factor] = x.opcode === "constant" ? [y, constantOf(x)] : [x, constantOf(y)];
-  const digits = factor === undefined ? [] : signedDigits(factor);
-  if (factor === undefined || digits.length > Math.max(1, maxDigits)) return c.integer("mul", [x, y], type);
-  return digits.reduce((sum, { place, isNegative }) => {
+  if (factor === undefined || !isCheap(factor, maxDigits)) return c.product(x, y, type);
+  return signedDigits(factor).reduce((sum, { place, isNegative }) => {
     const term = c.integer("shl", [varying, c.constant(place)], type);
     return c.integer(isNegative ? "sub" : "add", [sum, term], type);
   }, c.constant(0));
@@ -45,7 +49,7 @@ export function quotient(c: Circuit, x: Operation, y: Operation): Operation {
     return c.integer("shr", [c.integer("add", [x, bias]), c.constant(trailingZeros(divisor))]);
   }
   const shift = bitLength(most(-x.low, x.high)) + bitLength(divisor);
-  const product = c.integer("mul", [x, c.constant((1n << BigInt(shift)) / divisor + 1n)]);
+  const product = c.product(x, c.constant((1n << BigInt(shift)) / divisor + 1n));
   return c.integer("add", [c.integer("shr", [product, c.constant(shift)]), isNegative(c, x)]);
 }
 

@@ -8,11 +8,13 @@ import type { Directives, Of } from "./directives.ts";
 import type { Plan } from "./plan.ts";
 import type { Prepared } from "./prepare.ts";
 import { least, most, type Width, widthOf } from "./ranges.ts";
-import { constantAxes } from "./splits.ts";
+import { axesToSplit } from "./splits.ts";
 import { kindOf } from "./values.ts";
 
 /** PyLog deals its arrays over this many bundles. */
 const DEFAULT_BUNDLES = 4;
+/** The longest axis that a vendor splits unasked. */
+const MAX_SPLIT_AXIS = 64;
 const MAX_PARTS = 4096;
 const STREAM_MODES = ["ap_fifo", "axis"];
 const PLAIN_MODES = [
@@ -69,7 +71,7 @@ function neededWidth(contents: ArrayLike<bigint | number>): Width {
 export class Arrays {
   readonly storages = new Map<Memory, Storage>();
   private readonly interfaces: Of<"interface">[];
-  private readonly axes: ReadonlyMap<Memory, ReadonlySet<number>>;
+  private readonly axes: ReturnType<typeof axesToSplit>;
   private dealt = 0;
 
   constructor(
@@ -79,7 +81,7 @@ export class Arrays {
   ) {
     this.interfaces = directives.anywhere("interface");
     const { habits, predicts } = prepared.target.costs;
-    this.axes = habits.splitsAxesUpTo ? constantAxes(prepared.body, plan) : new Map();
+    this.axes = axesToSplit(prepared.body, plan, habits);
     for (const pragma of this.interfaces) {
       const isBus =
         pragma.mode === "m_axi" || pragma.mode === "s_axilite" || STREAM_MODES.includes(pragma.mode);
@@ -155,8 +157,8 @@ export class Arrays {
 
     const binding = this.directives.anywhere("bind_storage").findLast((pragma) => pragma.memory === memory);
     const isFree = role !== "port" && !isInside && !binding && partitions.length === 0;
-    for (const axis of (isFree && this.axes.get(memory)) || [])
-      if (shape[axis] <= (habits.splitsAxesUpTo ?? 0))
+    for (const [owner, axis] of isFree ? this.axes : [])
+      if (owner === memory && shape[axis] <= MAX_SPLIT_AXIS)
         partitions.push({ kind: "array_partition", memory, type: "complete", dim: axis + 1 });
     const cuts = cutsOf(shape, partitions);
     const fits =

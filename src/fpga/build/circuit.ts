@@ -57,6 +57,8 @@ export class Circuit {
   readonly scopes: Scope[] = [];
   /** Operations whose exact result may not fit them. */
   readonly wrapping = new Set<Operation>();
+  /** For some counters, a cheaper way to multiply them, where there is one. */
+  readonly multipliers = new Map<Operation, (factor: Operation, type?: Width) => Operation | undefined>();
   /** Where new operations come from. */
   origin: Origin = {};
   count = 0;
@@ -141,6 +143,7 @@ export class Circuit {
       unit: undefined,
       port: undefined,
       holds: 0,
+      borrowsHold: false,
     };
     this.levels.push(Math.max(0, level));
     block?.operations.push(operation);
@@ -199,6 +202,15 @@ export class Circuit {
     const operation = this.pure(opcode, operands, kind, { low, high, zeros });
     if (wraps) this.wrapping.add(operation);
     return operation;
+  }
+
+  /** With a multiplier, unless a running sum will do. */
+  product(x: Operation, y: Operation, type?: Width): Operation {
+    return (
+      this.multipliers.get(x)?.(y, type) ??
+      this.multipliers.get(y)?.(x, type) ??
+      this.integer("mul", [x, y], type)
+    );
   }
 
   wrap(x: Operation, type?: Width): Operation {

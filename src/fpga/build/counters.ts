@@ -37,25 +37,64 @@ const ARITHMETIC: Record<string, (x: number, y: number, z: number) => number> = 
 };
 const MAX_DEPTH = 64;
 
-/** What values come to in the call, with each counter at its mean. NaN where they depend on data. */
+/** A value at the first trip of a loop, and at its last. */
+type Ends = readonly [first: number, last: number];
+/** How many of the innermost counters are tried at both ends. The others stay at their means. */
+const MAX_CORNERS = 4;
+
+/** What values come to in the call. NaN where they depend on data. */
 export class Samples {
-  private readonly known = new Map<Operation, number>();
+  private readonly counters = new Map<Operation, { mean: number; ends: Ends }>();
+  private readonly derived = new Map<Operation, Pick<Operation, "opcode" | "operands">>();
 
   constructor(private readonly scalars?: ReadonlyMap<Variable, number | bigint>) {}
 
-  set(operation: Operation, value: number): void {
-    this.known.set(operation, value);
+  count(counter: Operation, mean: number, ends: Ends): void {
+    this.counters.set(counter, { mean, ends });
   }
 
-  of(operation: Operation, depth = 0): number {
-    const { opcode, operands, variable, value } = operation;
+  /** Says what a register's value amounts to. */
+  derive(read: Operation, opcode: Operation["opcode"], operands: Operation[]): void {
+    this.derived.set(read, { opcode, operands });
+  }
+
+  /** With each counter at its mean. */
+  mean(operation: Operation): number {
+    return this.evaluate(operation, new Map());
+  }
+
+  /** The values of these, for each way of putting the counters that they depend on at their ends. */
+  corners(operations: readonly Operation[]): number[][] {
+    const reached = new Map<Operation, number>();
+    for (const operation of operations) this.evaluate(operation, reached);
+    let settings: [Operation, number][][] = [[]];
+    for (const [counter, { ends }] of [...this.counters]
+      .filter(([each]) => reached.has(each))
+      .slice(-MAX_CORNERS))
+      settings = settings.flatMap((setting) =>
+        ends.map((end): typeof setting => [...setting, [counter, end]]),
+      );
+    return settings.map((setting) =>
+      operations.map((operation) => this.evaluate(operation, new Map(setting))),
+    );
+  }
+
+  private evaluate(operation: Operation, known: Map<Operation, number>, depth = 0): number {
+    const { variable, value } = operation;
+    const { opcode, operands } = this.derived.get(operation) ?? operation;
     if (opcode === "constant" || variable) return Number(variable ? this.scalars?.get(variable) : value);
-    if (!this.known.has(operation)) {
-      const apply = depth < MAX_DEPTH ? ARITHMETIC[opcode] : undefined;
-      const [x, y = 0, z = 0] = apply ? operands.map((operand) => this.of(operand, depth + 1)) : [];
-      this.known.set(operation, apply && !Number.isNaN(x + y + z) ? apply(x, y, z) : Number.NaN);
+    if (!known.has(operation)) {
+      const counter = this.counters.get(operation);
+      const apply = !counter && depth < MAX_DEPTH ? ARITHMETIC[opcode] : undefined;
+      const [x, y = 0, z = 0] = apply
+        ? operands.map((operand) => this.evaluate(operand, known, depth + 1))
+        : [];
+      known.set(
+        operation,
+        counter?.mean ?? (apply && !Number.isNaN(x + y + z) ? apply(x, y, z) : Number.NaN),
+      );
     }
-    return this.known.get(operation) as number;
+    return known.get(operation) as number;
   }
 }
 
@@ -64,8 +103,11 @@ export class Samples {
  * zero, which lays bare what the variable is a multiple of.
  */
 export class Counter {
-  /** Of the hardware's loop, or NaN. */
+  /** Of the hardware's loop, on average and at most, or NaN. */
   readonly trips: number;
+  readonly longest: number;
+  /** The furthest that it goes each way. */
+  private readonly ends: Ends;
   readonly isStatic: boolean;
   private readonly start: Operation;
   private readonly end: Operation;
@@ -94,8 +136,16 @@ export class Counter {
     this.isStatic = start.opcode === "constant" && end.opcode === "constant";
     this.isDirect = Math.abs(stride) === 1;
     this.direction = this.isDirect ? stride : 1;
-    const [from, to] = [samples.of(start), samples.of(end)];
-    this.trips = this.isDirect ? Math.max(0, (to - from) * stride) : tripsBetween(from, to, stride);
+    const tripsOf = ([from, to]: readonly number[]): number =>
+      this.isDirect ? Math.max(0, (to - from) * stride) : tripsBetween(from, to, stride);
+    const corners = samples.corners([start, end]);
+    this.trips = tripsOf([samples.mean(start), samples.mean(end)]);
+    this.longest = Math.max(...corners.map(tripsOf));
+    const visited = corners.flatMap(([from, to]) => ((to - from) * stride > 0 ? [from, to - stride] : []));
+    this.ends =
+      this.isDirect && visited.length > 0
+        ? [Math.min(...visited), Math.max(...visited)]
+        : [0, this.longest - 1];
     this.first = this.isDirect ? start : c.constant(0);
 
     const [low, high] = stride > 0 ? [start.low, end.high - 1n] : [end.low + 1n, start.high];
@@ -117,30 +167,34 @@ export class Counter {
     this.atom = c.emit("resize", [this.current], widthOf(inside), inside);
     this.current.name = this.atom.name = register.name;
     indices.seal(this.atom);
-    this.samples.set(this.atom, this.samples.of(this.first) + (direction * (trips - 1)) / 2);
+    this.samples.count(this.atom, this.samples.mean(this.first) + (direction * (trips - 1)) / 2, this.ends);
     return { atom: this.atom, direction, trips: this.isStatic ? trips : Number.POSITIVE_INFINITY };
   }
 
   /** From now on, its product with a value from outside the loop is a sum that grows with each trip. */
   reduceStrength(): void {
-    const c = this.values.circuit;
+    const { circuit: c, indices } = this.values;
     const { level } = c;
-    this.values.multipliers.set(this.atom, (factor, type) => {
-      const isSteady = factor.opcode !== "constant" && !factor.isFloat && c.levelFor([factor]) < level;
+    c.multipliers.set(this.atom, (factor, type) => {
+      const isSteady = !factor.isFloat && c.levelFor([factor]) < level;
       if (!isSteady) return undefined;
       if (!this.multiples.has(factor)) {
         const range = exactRange("mul", [this.inside, factor]);
-        const kind = fits(widthOf(range), type) ? widthOf(range) : type;
+        const kind = !type || fits(widthOf(range), type) ? widthOf(range) : type;
         const register = {
           name: `${this.register.name} × ${factor.name ?? "stride"}`,
           ...kind,
           isFloat: false,
         };
         c.emit("write", [c.integer("mul", [this.first, factor], kind)], register, { register }, level - 1);
-        this.multiples.set(factor, c.emit("read", [], register, { register }, level));
+        const bounds = kind === type ? {} : range;
+        const multiple = c.emit("read", [], register, { register, ...bounds }, level);
+        if (factor.opcode === "constant") indices.equate(multiple, this.atom, Number(factor.value));
+        this.samples.derive(multiple, "mul", [this.atom, factor]);
+        this.multiples.set(factor, multiple);
       }
       const multiple = this.multiples.get(factor) as Operation;
-      return fits(multiple, type) ? multiple : undefined;
+      return !type || fits(multiple, type) ? multiple : undefined;
     });
   }
 

@@ -1,6 +1,6 @@
 // Indices as sums of multiples of simpler values. Banks, bursts and dependences are all read off these.
 import type { Operation } from "../design.ts";
-import { floorQuotient, modulo, multiply } from "./arithmetic.ts";
+import { floorQuotient, isCheap, modulo, multiply } from "./arithmetic.ts";
 import { type Circuit, constantOf } from "./circuit.ts";
 import type { Width } from "./ranges.ts";
 
@@ -81,6 +81,11 @@ export class Indices {
     this.known.set(atom, single(atom));
   }
 
+  /** Lets the analysis see that a running sum is a multiple of a counter. */
+  equate(sum: Operation, atom: Operation, factor: number): void {
+    if (Math.abs(factor) < INDEX_LIMIT) this.known.set(sum, { terms: [{ atom, factor }], offset: 0 });
+  }
+
   of(operation: Operation, depth = 0): Linear {
     const known = this.known.get(operation);
     if (known) return known;
@@ -94,7 +99,7 @@ export class Indices {
 
   build({ terms, offset }: Linear, type?: Width): Operation {
     const c = this.circuit;
-    const sum = terms.reduce((total, { atom, factor }) => {
+    const sum = this.nested(terms, type).reduce((total, { atom, factor }) => {
       const term = multiply(c, atom, c.constant(Math.abs(factor)), this.shiftAddDigits, type);
       return c.integer(factor > 0 ? "add" : "sub", [total, term], type);
     }, c.constant(0));
@@ -130,6 +135,23 @@ export class Indices {
       combine(quotient, this.of(floorQuotient(this.circuit, x, y))),
       combine(fixed(rest.offset % step), this.of(modulo(this.circuit, x, y)), step),
     ];
+  }
+
+  /** Writes `400 i + 20 j` as `20 (20 i + j)`, where that spares a multiplier. */
+  private nested(terms: readonly Term[], type?: Width): readonly Term[] {
+    const [outer, inner, ...rest] = terms;
+    const isCostly = (factor: number): boolean => !isCheap(BigInt(factor), this.shiftAddDigits);
+    if (!inner || inner.factor < 2 || outer.factor % inner.factor !== 0 || !isCostly(outer.factor))
+      return terms;
+    const row = [
+      { atom: outer.atom, factor: outer.factor / inner.factor },
+      { atom: inner.atom, factor: 1 },
+    ];
+    if (isCostly(row[0].factor) && !isCostly(inner.factor)) return terms;
+    return this.nested(
+      [{ atom: this.build({ terms: row, offset: 0 }, type), factor: inner.factor }, ...rest],
+      type,
+    );
   }
 
   private analyse(operation: Operation, depth: number): Linear | undefined {

@@ -1,8 +1,10 @@
 // Decides which loops are pipelined, unrolled and flattened, from the pragmas and the tool's habits.
-import type { Inlined, Statement } from "#ir/loops/kernel.ts";
+import type { Expression, Statement } from "#ir/loops/kernel.ts";
 import { contains, type Part } from "#ir/loops/walk.ts";
+import type { Habits } from "../costs/table.ts";
 import type { Pipeline, SourceLoop } from "../design.ts";
 import type { Directives } from "./directives.ts";
+import { moduleOf } from "./modules.ts";
 import type { Prepared } from "./prepare.ts";
 import { changesOf, labelOf, loopsIn, mentions, staticTrips, varyingIn } from "./source.ts";
 
@@ -22,13 +24,6 @@ export interface Plan {
   readonly pipeline?: Pipeline;
 }
 
-/** The innermost call around it that INLINE OFF keeps as a module of its own. */
-export function moduleOf(within: Inlined | undefined): Inlined | undefined {
-  let call = within;
-  while (call && !call.pragmas.some((pragma) => pragma.kind === "inline" && pragma.off)) call = call.caller;
-  return call;
-}
-
 /** A loop whose bounds are not constants once the loops around it, up to `counters`, are unrolled. */
 function firstUnbounded(block: readonly Statement[], counters: ReadonlySet<Part>): SourceLoop | undefined {
   const isOpen = (part: Part): boolean =>
@@ -39,6 +34,22 @@ function firstUnbounded(block: readonly Statement[], counters: ReadonlySet<Part>
     if (inner) return inner;
   }
   return undefined;
+}
+
+/** Whether what a loop does around its inner one can move inside that, to run on its first trip or its last. */
+function canEnclose({ body }: SourceLoop, inner: SourceLoop, { flattensPast }: Habits): boolean {
+  const place = body.indexOf(inner);
+  const [before, after] = [body.slice(0, place), body.slice(place + 1)];
+  if ([...changesOf(before)].some(({ kind }) => kind === "memory")) return false;
+  if (flattensPast === "anything") return true;
+  const written = changesOf(body);
+  const isStale = (part: Part): boolean => part.kind === "load" && written.has(part.view.memory);
+  const isPlain = (x: Expression): boolean =>
+    x.kind === "variable" || (x.kind === "convert" && isPlain(x.operands[0]));
+  return (
+    !before.some((s) => contains(s, isStale)) &&
+    (flattensPast === "work" || after.every((s) => s.kind === "store" && isPlain(s.value)))
+  );
 }
 
 class Planner {
@@ -132,22 +143,24 @@ class Planner {
   /** The trips of a nest, innermost bodies all told, or NaN if a pragma speaks for it. */
   private nestTrips(loop: SourceLoop): number {
     const isDirected = this.directives.on("pipeline", loop) ?? this.directives.on("unroll", loop);
-    if (isDirected || moduleOf(loop.within)) return Number.NaN;
+    if (isDirected || moduleOf(loop.within, this.prepared.modules)) return Number.NaN;
     const inner = this.remaining(loop.body).reduce((sum, each) => sum + this.nestTrips(each), 0);
     return staticTrips(loop) * Math.max(1, inner);
   }
 
-  /** Its one inner loop, if that is pipelined, has steady bounds, and comes after no store. */
+  /** Its one inner loop, if that is pipelined and has steady bounds, and little stands around it. */
   private flattenable(loop: SourceLoop): SourceLoop | undefined {
-    const { running, target } = this.prepared;
+    const { running, target, modules } = this.prepared;
     const kept = loopsIn(loop.body).filter((inner) => this.hasLoop(inner));
     const [inner] = kept;
-    if (kept.length !== 1 || !loop.body.includes(inner) || moduleOf(inner.within) !== moduleOf(loop.within))
+    if (
+      kept.length !== 1 ||
+      !loop.body.includes(inner) ||
+      moduleOf(inner.within, modules) !== moduleOf(loop.within, modules)
+    )
       return undefined;
     const requests = [loop, inner].map((each) => this.directives.on("loop_flatten", each));
-    const isWanted = requests.some((pragma) => pragma)
-      ? requests.every((pragma) => !pragma?.off)
-      : target.costs.habits.flattens;
+    const isWanted = requests.every((pragma) => !pragma?.off);
     const nest = [loop];
     for (let next: SourceLoop | undefined = inner; next; next = this.loops.get(next)?.merges) nest.push(next);
     const varying = varyingIn(loop);
@@ -157,14 +170,13 @@ class Planner {
       (staticTrips(each) > 0 ||
         (each.step === 1 &&
           this.loops.get(each)?.unroll === 1 &&
-          (each === loop || this.isPerfect(loop)) &&
+          ((each === loop && each.start.kind === "literal") || this.isPerfect(loop)) &&
           !mentions(each.start, varying) &&
           !mentions(each.end, varying)));
-    const before = changesOf(loop.body.slice(0, loop.body.indexOf(inner)));
     const isPossible =
       this.loops.get(nest.at(-1) as SourceLoop)?.pipeline !== undefined &&
       nest.every(isSteady) &&
-      ![...before].some(({ kind }) => kind === "memory");
+      canEnclose(loop, inner, target.costs.habits);
     if (isWanted && !isPossible)
       for (const pragma of requests)
         this.directives.ignore(pragma, "only a perfect nest around a pipeline is flattened");

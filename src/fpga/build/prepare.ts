@@ -2,13 +2,15 @@
 import { bool } from "#ir/dtype.ts";
 import { withoutChecks } from "#ir/loops/checks.ts";
 import * as e from "#ir/loops/expressions.ts";
-import type { Element, Expression, Memory, Statement, Variable } from "#ir/loops/kernel.ts";
+import type { Element, Expression, Inlined, Memory, Statement, Variable } from "#ir/loops/kernel.ts";
 import { mapBlocks, rewrite, rewriteHead } from "#ir/loops/rewrite.ts";
 import { contains, type Part, partsOf, walk } from "#ir/loops/walk.ts";
+import type { Habits } from "../costs/table.ts";
 import type { SourceLoop } from "../design.ts";
 import { NotHardware } from "../refusal.ts";
 import type { Subject } from "../subject.ts";
 import type { Target } from "../target.ts";
+import { modulesIn } from "./modules.ts";
 import { changesOf, isLoop, mentions, numberOf, varyingIn } from "./source.ts";
 
 export interface Prepared {
@@ -20,6 +22,8 @@ export interface Prepared {
   readonly running: ReadonlyMap<SourceLoop, Variable>;
   /** The arrays whose lengths follow from the arguments, with their lengths in the call. */
   readonly allocated: ReadonlyMap<Memory, number>;
+  /** The calls that are not inlined. */
+  readonly modules: ReadonlySet<Inlined>;
 }
 
 /** Larger definitions stay behind their names, lest copies multiply. */
@@ -92,48 +96,53 @@ function loneElements(loop: SourceLoop): Element[] {
   });
 }
 
-/** Keeps the element in a variable for the length of the loop. */
-function promote(loop: SourceLoop, element: Element): [before: Statement, SourceLoop, after: Statement] {
-  const { memory } = element.view;
-  const variable = e.variable(memory.name, memory.type);
+/** Keeps the element in the variable for the length of the loop. With `keepsStores`, the memory follows it. */
+function promote(
+  loop: SourceLoop,
+  { memory }: Element["view"],
+  variable: Variable,
+  keepsStores: boolean,
+): SourceLoop {
   const assignments = (block: readonly Statement[]): Statement[] =>
-    block.map((s) =>
-      s.kind === "store" && s.view.memory === memory
-        ? { kind: "assign", variable, value: s.value, at: s.at, within: s.within }
-        : mapBlocks(s, assignments),
-    );
+    block.flatMap((s): Statement[] => {
+      if (s.kind !== "store" || s.view.memory !== memory) return [mapBlocks(s, assignments)];
+      const assignment: Statement = { kind: "assign", variable, value: s.value, at: s.at, within: s.within };
+      return keepsStores ? [assignment, { ...s, value: variable }] : [assignment];
+    });
   const expression = (x: Expression): Expression =>
     x.kind === "load" && x.view.memory === memory ? variable : x;
-  const origin = { at: loop.at, within: loop.within };
-  return [
-    { kind: "let", variable, value: e.load(element.view, ...element.indices), ...origin },
-    { ...loop, body: assignments(rewrite(loop.body, { expression })) },
-    { kind: "store", ...element, value: variable, ...origin },
-  ];
+  return { ...loop, body: assignments(rewrite(loop.body, { expression })) };
 }
 
-/** Unless `always`, only where the element has just been stored, so that it needs no load. */
-function promoteElements(block: readonly Statement[], always: boolean): Statement[] {
-  return block.flatMap((original, place) => {
-    let s = original;
-    const [before, after]: Statement[][] = [[], []];
+function promoteElements(block: readonly Statement[], promotes: Habits["promotes"]): Statement[] {
+  const kept: Statement[] = [];
+  for (let s of block) {
+    const after: Statement[] = [];
     for (const element of isLoop(s) ? loneElements(s) : []) {
-      const isStored = block
-        .slice(0, place)
-        .some(
-          (t) =>
-            t.kind === "store" &&
-            t.view.memory === element.view.memory &&
-            isSame(e.position(t), e.position(element)),
-        );
-      if (!always && !isStored) continue;
-      const [load, loop, store] = promote(s as SourceLoop, element);
-      s = loop;
-      before.push(load);
-      after.push(store);
+      const { view, indices } = element;
+      const place = kept.findLastIndex((t) =>
+        contains(t, (part) => "view" in part && part.view.memory === view.memory),
+      );
+      const last = kept[place];
+      const isStored =
+        last?.kind === "store" &&
+        isSame(e.position(last), e.position(element)) &&
+        last.view.memory === view.memory;
+      if (promotes === "loads" && !isStored) continue;
+      const variable = e.variable(view.memory.name, view.memory.type);
+      const origin = { at: s.at, within: s.within };
+      if (promotes === "all" && isStored)
+        kept[place] = { kind: "let", variable, value: last.value, ...origin };
+      else kept.push({ kind: "let", variable, value: e.load(view, ...indices), ...origin });
+      s = promote(s as SourceLoop, view, variable, promotes === "loads");
+      if (promotes !== "loads") after.push({ kind: "store", ...element, value: variable, ...origin });
     }
-    return [...before, mapBlocks(s, (inner) => promoteElements(inner, always)), ...after];
-  });
+    kept.push(
+      mapBlocks(s, (inner) => promoteElements(inner, promotes)),
+      ...after,
+    );
+  }
+  return kept;
 }
 
 function breaks(s: Statement): boolean {
@@ -198,6 +207,7 @@ export function prepare(subject: Subject, target: Target): Prepared {
   const allocated = new Map<Memory, number>();
   const plain = removeAllocations(inlined, new Map(subject.scalars), changesOf(inlined), allocated);
   const running = new Map<SourceLoop, Variable>();
-  const body = removeBreaks(promoteElements(plain, target.costs.habits.promotesElements), running);
-  return { subject, target, body, running, allocated };
+  const { habits } = target.costs;
+  const body = removeBreaks(promoteElements(plain, habits.promotes), running);
+  return { subject, target, body, running, allocated, modules: modulesIn(body, habits) };
 }

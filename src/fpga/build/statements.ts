@@ -8,7 +8,8 @@ import { findBursts } from "./bursts.ts";
 import { type Changes, constantOf, MAX_OPERATIONS } from "./circuit.ts";
 import { Counter, type Induction, Samples } from "./counters.ts";
 import type { Directives } from "./directives.ts";
-import { type LoopPlan, moduleOf, type Plan } from "./plan.ts";
+import { moduleOf } from "./modules.ts";
+import type { LoopPlan, Plan } from "./plan.ts";
 import type { Prepared } from "./prepare.ts";
 import { BIT } from "./ranges.ts";
 import { changesOf, loopsIn, tripsBetween } from "./source.ts";
@@ -46,9 +47,10 @@ export class Statements {
 
   block(statements: readonly Statement[]): void {
     const { circuit } = this.values;
+    const { modules } = this.prepared;
     const outer = circuit.origin;
     for (const s of statements) {
-      const isCall = moduleOf(s.within) !== moduleOf(circuit.origin.within);
+      const isCall = moduleOf(s.within, modules) !== moduleOf(circuit.origin.within, modules);
       if (isCall && this.straight === 0) circuit.append();
       circuit.origin = s;
       this.statement(s);
@@ -246,33 +248,26 @@ export class Statements {
     slots.declare(loop.variable, kindOf(indexType), counter.variable(0));
     const place = loop.body.indexOf(inner[0]);
     const changes: ReadonlySet<Part> = changesOf(loop.body);
-    const around = (statements: readonly Statement[], conditions: Operation[], isBefore: boolean): void => {
-      const isDue = conditions.reduce((x, y) => circuit.both(x, y));
+    const when = (conditions: Operation[], statements: readonly Statement[]): void => {
+      const assignments = statements.map((s): Statement => (s.kind === "let" ? { ...s, kind: "assign" } : s));
+      const isDue = conditions.reduce<Operation | undefined>((x, y) => circuit.both(x, y), undefined);
       accesses.outside = inner.length;
-      for (const s of statements) {
-        const assignment: Statement[] = [s.kind === "let" ? { ...s, kind: "assign" } : s];
-        // A definition that would come out the same on every trip is simply repeated.
-        const isSteady =
-          isBefore &&
-          s.kind === "let" &&
-          !changes.has(s.variable) &&
-          !contains(s.value, (part) =>
-            part.kind === "variable" ? part !== loop.variable && changes.has(part) : changes.has(part),
-          );
-        this.conditional(isSteady ? circuit.constant(1) : isDue, assignment, () => this.block(assignment));
-      }
+      this.conditional(isDue ?? circuit.constant(1), assignments, () => this.block(assignments));
       accesses.outside = 0;
     };
-    around(
-      loop.body.slice(0, place),
-      counters.map((each) => each.isFirst()),
-      true,
-    );
+    const areFirst = counters.map((each) => each.isFirst());
+    for (const s of loop.body.slice(0, place)) {
+      // A definition that would come out the same on every trip is simply repeated.
+      const isSteady =
+        s.kind === "let" &&
+        !changes.has(s.variable) &&
+        !contains(s.value, (part) => part !== loop.variable && changes.has(part));
+      when(isSteady ? [] : areFirst, [s]);
+    }
     this.level(inner, counters);
-    around(
-      loop.body.slice(place + 1),
+    when(
       counters.map((each) => each.isLast()),
-      false,
+      loop.body.slice(place + 1),
     );
   }
 
@@ -323,9 +318,11 @@ export class Statements {
       }
       const given = pragma?.max ?? pragma?.avg ?? pragma?.min;
       if (given !== undefined) return [Math.ceil(given / this.planOf(source).unroll), "pragma"];
+      const { countsLongest } = this.prepared.target.costs.habits;
+      if (countsLongest && counter?.longest > counter?.trips) return [counter.longest, "longest"];
       return counter?.trips >= 0 ? [counter.trips, mayBreak ? "most" : "call"] : [1, "guess"];
     });
-    const weakest = (["guess", "pragma", "most", "call"] as const).find((from) =>
+    const weakest = (["guess", "pragma", "longest", "most", "call"] as const).find((from) =>
       levels.some(([, own]) => own === from),
     );
     return { trips: levels.reduce((product, [trips]) => product * trips, 1), tripsFrom: weakest ?? "static" };

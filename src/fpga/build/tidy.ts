@@ -48,7 +48,7 @@ const MODULAR = new Set([
 ]);
 
 /** How many low bits of one of its operands an operation looks at. */
-function bitsRead({ opcode, operands, width, isFloat }: Operation, at: number): number {
+export function bitsRead({ opcode, operands, width, isFloat }: Operation, at: number): number {
   if (isFloat) return Number.POSITIVE_INFINITY;
   if (opcode === "shl" || opcode === "shr") {
     const amount = Number(constantOf(operands[1]) ?? (opcode === "shl" ? 0 : Number.POSITIVE_INFINITY));

@@ -10,6 +10,7 @@ import {
   type Scalar,
 } from "#ir/loops/kernel.ts";
 import { denseLayout } from "#ir/loops/layout.ts";
+import type { Habits } from "../costs/table.ts";
 import type { Operation, Storage } from "../design.ts";
 import { addressBits } from "../storage.ts";
 import { Accesses, type Place } from "./accesses.ts";
@@ -47,15 +48,13 @@ export class Values {
   readonly slots = new Slots(this.circuit);
   readonly indices: Indices;
   readonly accesses: Accesses;
-  /** For some counters, a cheaper way to multiply them, where there is one. */
-  readonly multipliers = new Map<Operation, (factor: Operation, type: Kind) => Operation | undefined>();
 
   constructor(
     private readonly storages: ReadonlyMap<Memory, Storage>,
-    private readonly shiftAddDigits: number,
+    private readonly habits: Habits,
   ) {
-    this.indices = new Indices(this.circuit, shiftAddDigits);
-    this.accesses = new Accesses(this.circuit, this.indices, this.slots);
+    this.indices = new Indices(this.circuit, habits.shiftAddDigits);
+    this.accesses = new Accesses(this.circuit, this.indices, this.slots, habits.leavesLoads);
   }
 
   of(x: Expression): Operation {
@@ -112,11 +111,7 @@ export class Values {
     const c = this.circuit;
     if (isOneOf(DIVISIONS, operator)) return c.wrap(DIVISIONS[operator](c, a, b), type);
     if (operator !== "mul") return c.integer(operator, [a, b], type);
-    return (
-      this.multipliers.get(a)?.(b, type) ??
-      this.multipliers.get(b)?.(a, type) ??
-      multiply(c, a, b, this.shiftAddDigits, type)
-    );
+    return multiply(c, a, b, this.habits.shiftAddDigits, type);
   }
 
   private float({ kind, operator, type }: Computed, operands: Operation[]): Operation {
@@ -129,6 +124,8 @@ export class Values {
       if (a.value !== undefined && result.isFloat) return c.literal(result, a.value);
       return c.pure("fconvert", operands, result);
     }
+    const unit = operator === "mul" ? operands.findIndex(({ value }) => value === 1) : -1;
+    if (unit >= 0) return operands[1 - unit];
     if (isOneOf(FLOAT_OPCODES, operator)) return c.pure(FLOAT_OPCODES[operator], operands, result);
     const isWiring = operator === "bitcast" || operator === "neg" || operator === "abs";
     return c.pure(isWiring ? "fbits" : "fcall", operands, result, { detail: operator });

@@ -5,8 +5,8 @@ import type { Area } from "../devices.ts";
 
 export interface Cost {
   readonly area: Area;
-  /** Set if no report or synthesis run backs the figure. */
-  readonly isGuess?: boolean;
+  /** What of it no report or synthesis run backs, as in "the delay of a float divide". */
+  readonly guess?: string;
 }
 
 /** How one operation is built. */
@@ -20,6 +20,8 @@ export interface Core extends Cost {
   readonly delayOut: number;
   /** If set, operations share units, and each keeps its unit busy for this many cycles. */
   readonly interval?: number;
+  /** Whether its result has time to come back to its own input in the cycle in which it appears. */
+  readonly feedsBack?: boolean;
 }
 
 /** What a tool does unasked. */
@@ -28,10 +30,16 @@ export interface Habits {
   readonly uncertainty: number;
   /** It pipelines innermost loops, and unrolls into their parents those of at most this many trips. */
   readonly autoPipeline?: number;
-  /** It merges a nest around a pipelined loop into one loop. */
-  readonly flattens: boolean;
-  /** It keeps in a register an element that a loop reads and writes throughout, even if it must load it first. */
-  readonly promotesElements: boolean;
+  /**
+   * It merges a nest around a pipelined loop into one loop, if all that stands around the inner loops is `stores` of
+   * variables, or `work` that loads nothing that the nest writes, or `anything` but a store before them.
+   */
+  readonly flattensPast: "stores" | "work" | "anything";
+  /**
+   * What it does with an element that a loop reads and writes throughout. It spares the `loads` if the element has
+   * just been stored, or always spares the `accesses`, or spares `all`: that earlier store too.
+   */
+  readonly promotes: "loads" | "accesses" | "all";
   /** It keeps only the bits that a constant table needs. */
   readonly narrowsTables: boolean;
   /** It turns chains of integer additions into trees. */
@@ -47,8 +55,26 @@ export interface Habits {
   readonly hurriesStores?: boolean;
   /** Whether the product of a counter and a steady value becomes a running sum. */
   readonly reducesStrength?: boolean;
-  /** It splits an axis of at most this length of an array of its own, if a pipeline indexes it by constants. */
-  readonly splitsAxesUpTo?: number;
+  /** Where a short axis of an array of its own must have constant indices to be split: throughout, or in one place. */
+  readonly splitsAxes?: "constant" | "in a PIPELINE" | "in any pipeline";
+  /** Whether a pipeline's one load of an array takes the value of its one store, if their addresses turn out equal. */
+  readonly forwardsStores?: boolean;
+  /** Whether, outside a pipeline, it puts off operations whose loads must queue, and so shares more units. */
+  readonly schedulesLate?: boolean;
+  /** Whether it lifts a load out of a loop only if that is of a constant place in an array of its own. */
+  readonly leavesLoads?: boolean;
+  /** Whether the results of one port, or outside a pipeline of one unit, take turns in a register. */
+  readonly sharesRegisters?: boolean;
+  /** Whether it copies a scalar argument into a register. One from `s_axilite` always is. */
+  readonly holdsInputs?: boolean;
+  /** Whether it assumes that accesses meet if their bank is known only as the design runs. */
+  readonly losesBanks?: boolean;
+  /** Whether a pipeline of very many operations gets units to keep up with its loads, rather than the fewest. */
+  readonly widensCrowds?: boolean;
+  /** Whether a function with a loop, if it is called from several places, stays one module. */
+  readonly keepsSharedFunctions?: boolean;
+  /** Whether a loop whose bounds move with the loops around it is counted at its longest, and not at its mean. */
+  readonly countsLongest?: boolean;
   /** Local arrays of at most this many elements become registers. */
   readonly splitsUpTo: number;
   /** Whether an argument that is split into single elements is wires. If not, each is a memory of one word. */
@@ -119,4 +145,6 @@ export interface CostTable {
     slave(widths: readonly number[]): Cost;
     readonly addressBits: number;
   };
+  /** What `forwardsStores` adds for one array. */
+  forwarding?(width: number): Area;
 }

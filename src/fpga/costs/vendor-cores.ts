@@ -3,8 +3,9 @@ import { WIRE } from "../build/circuit.ts";
 import { factorBits } from "../build/tidy.ts";
 import type { Bank, Operation } from "../design.ts";
 import { area, type Device, NO_AREA } from "../devices.ts";
-import { type Delays, delaysOf, FLOAT_CORES, slownessOf, speedOf } from "./fabrics.ts";
-import type { Context, Core } from "./table.ts";
+import { type Delays, delaysOf } from "./fabrics.ts";
+import { floatCore } from "./floats.ts";
+import type { Context, Core, MemoryCost } from "./table.ts";
 import { dspTiles, limbsOf } from "./tiling.ts";
 
 export interface Release {
@@ -22,6 +23,12 @@ export function multiplexerLuts({ isVitis, version }: Release, inputs: number, w
 
 /** Arrays of fewer bits go into LUTs. */
 const BLOCK_RAM_BITS = 1024;
+/** For Vitis on a card's fabric, the most bits seen in LUTs and the fewest in BRAM, and the least depth seen in URAM. */
+const CARD = { lutBits: 2560, blockBits: 16_384, uramDepth: 4096 };
+/** The widest operands of a product, and of a quotient, in any report. */
+const SEEN_BITS = { product: 66, quotient: 64 };
+/** What UG1399 says that Vitis adds to each request on a card. */
+const CARD_BUS_CYCLES = 64;
 /** Factors of up to this many bits are multiplied in LUTs. */
 const LUT_PRODUCT_BITS = 10;
 const NAMES: Record<string, string> = {
@@ -34,8 +41,23 @@ const NAMES: Record<string, string> = {
   fcmp: "compare",
 };
 
-export function isSmall({ depth, storage }: Bank): boolean {
-  return depth * storage.width < BLOCK_RAM_BITS;
+/** What the tool builds a memory of, and whether a report has shown it doing so. */
+export function homeOf(
+  { depth, storage: { width, impl, role } }: Bank,
+  { isVitis, version }: Release,
+  { fabric }: Device,
+): { kind: MemoryCost["kind"]; isSeen: boolean } {
+  const bits = depth * width;
+  if (impl === "uram") return { kind: "URAM", isSeen: false };
+  if (impl === "bram" || impl === "lutram") return { kind: impl === "bram" ? "BRAM" : "LUTs", isSeen: true };
+  if (!isVitis || version < 2021 || fabric !== "virtex+")
+    return { kind: bits < BLOCK_RAM_BITS ? "LUTs" : "BRAM", isSeen: true };
+  if (depth >= CARD.uramDepth && width >= 32 && role === "local")
+    return { kind: "URAM", isSeen: depth === CARD.uramDepth && width === 32 };
+  return {
+    kind: bits <= CARD.lutBits ? "LUTs" : "BRAM",
+    isSeen: bits <= CARD.lutBits || (bits >= CARD.blockBits && depth < CARD.uramDepth),
+  };
 }
 
 export class VendorCores {
@@ -46,8 +68,7 @@ export class VendorCores {
     private readonly device: Device,
     /** The nanoseconds of a cycle that logic may use. */
     private readonly budget: number,
-    /** The cycles that a request on a bus is taken to need. */
-    private readonly busLatency: number,
+    private readonly isCard: boolean,
   ) {
     this.delays = delaysOf(device);
   }
@@ -79,7 +100,7 @@ export class VendorCores {
           ? WIRE
           : this.logic(
               "shift",
-              gate * (1 + Math.log2(width) / 2.5),
+              gate * 0.9 * Math.max(1, Math.log2(width)),
               Math.round(width * Math.min(3.1, 1.3 + width / 17)),
             );
       case "eq":
@@ -116,6 +137,7 @@ export class VendorCores {
       delayIn: each,
       delayOut: each,
       area: area(lut, (stages - 1) * width),
+      guess: stages > 1 ? `the stages that ${name} logic is cut into at this clock` : undefined,
     };
   }
 
@@ -130,14 +152,16 @@ export class VendorCores {
   private adder({ opcode, width, zeros, detail }: Operation): Core {
     const bits = Math.max(1, width - zeros);
     if (detail === "fused")
-      return this.logic("add in a DSP", this.delays.multiplier * (this.release.isVitis ? 0.25 : 0.36), 0);
+      return this.logic("add in a DSP", this.delays.slice * (this.release.isVitis ? 0.33 : 0.48), 0);
     const isTernary = detail === "ternary" && 1.72 * this.carry(bits) <= this.budget;
     if (isTernary) return this.logic(NAMES[opcode], 0.86 * this.carry(bits), bits);
     return this.logic(NAMES[opcode], this.carry(bits), this.carryLuts(bits), bits);
   }
 
-  private comparator({ operands, opcode }: Operation): Core {
+  private comparator({ operands, opcode, detail }: Operation): Core {
     const { version } = this.release;
+    // Which register or bank an index means is a `case`, for which the reports count nothing.
+    if (detail === "decode") return this.logic("decode", this.delays.gate, 0);
     // The sign is there for the taking.
     if (opcode === "lt" && operands[1].value === 0n) return this.logic("sign", 0, 0);
     const bits = Math.max(...operands.map(({ width }) => width));
@@ -159,19 +183,14 @@ export class VendorCores {
         delayIn: multiplier / 8,
         delayOut: 0,
         area: area(0, 0, 1),
-        isGuess: true,
       };
-    if (detail !== "fused" && plain <= LUT_PRODUCT_BITS)
-      return this.logic(
-        "multiply in LUTs",
-        multiplier * 0.49,
-        version < 2017 ? plain * plain : Math.round(0.63 * plain * plain),
-      );
+    if (detail !== "fused" && plain <= LUT_PRODUCT_BITS && version >= 2017)
+      return this.logic("multiply in LUTs", multiplier * 0.49, Math.round(0.63 * plain * plain));
     let dsp = dspTiles(shorter, longer, width, this.device);
     if (dsp === 1) {
       const core = this.logic(
         "multiply",
-        multiplier * (detail ? 0.4 : isVitis ? 0.66 : 0.75),
+        this.delays.slice * (detail ? 0.53 : isVitis ? 0.88 : 1),
         isVitis ? 6 : 0,
         1,
       );
@@ -186,22 +205,19 @@ export class VendorCores {
     if (!isVitis && stages > 1) dsp = dspTiles(shorter, longer, shorter + longer, this.device);
     const isThin = shorter <= 8 || longer <= this.device.dspBits[0];
     if (isVitis && version < 2023 && this.device.family === "xc7" && isThin) dsp--;
-    // Before 2019, a thin factor saves nothing.
-    if (version < 2019 && dsp === 2 && longer > this.device.dspBits[0]) dsp++;
+    // In 2017 and 2018, a thin factor saves nothing.
+    if (version >= 2017 && version < 2019 && dsp === 2 && longer > this.device.dspBits[0]) dsp++;
     const size = (limbs / 4) ** 2;
     const [lut, ff] =
       stages === 1 ? [limbs <= 2 ? 20 : 18 * limbs, 0] : limbs <= 2 ? [50, 165] : [256 * size, 441 * size];
     const delay = stages === 1 ? whole : Math.min(this.budget, multiplier * 0.813);
+    const name = `${longer} × ${shorter}-bit multiply`;
+    const isUnseen = longer > SEEN_BITS.product || (isVitis && limbs > 2 && width < shorter + longer - 2);
     return {
-      ...{
-        name: `${longer} × ${shorter}-bit multiply`,
-        latency: stages - 1,
-        delayIn: delay,
-        delayOut: delay,
-      },
+      ...{ name, latency: stages - 1, delayIn: delay, delayOut: delay },
       area: area(Math.round(lut), Math.round(ff), dsp),
       interval: limbs > 2 && stages > 1 ? 1 : undefined,
-      isGuess: longer > 66 || (isVitis && limbs > 2 && width < shorter + longer - 2),
+      guess: isUnseen ? `a ${name}` : undefined,
     };
   }
 
@@ -220,6 +236,7 @@ export class VendorCores {
       name: `${bits}-bit ${isPipelined ? "pipelined " : ""}${opcode === "div" ? "divide" : "remainder"}`,
       ...{ latency: bits + 3, delayIn: delay, delayOut: delay, interval: isPipelined ? 1 : bits + 4 },
       area: area(Math.round(lut), Math.round(ff)),
+      guess: bits > SEEN_BITS.quotient ? `a ${bits}-bit divider` : undefined,
     };
   }
 
@@ -227,36 +244,29 @@ export class VendorCores {
     const conversion = !isFloat ? "to integer" : x.isFloat ? "resize" : "from integer";
     const operator = opcode === "fconvert" ? conversion : (NAMES[opcode] ?? (detail as string));
     const bits = isFloat ? width : x.width;
-    const known = FLOAT_CORES[`${bits} ${operator}`];
-    const isRounding = ["floor", "ceil", "trunc", "rint"].includes(operator);
-    const core = known ?? FLOAT_CORES[`${bits} ${isRounding ? "to integer" : "log"}`];
-    const speed = speedOf(this.device) === "slow" ? "slow" : "fast";
-    // Kintex cores have the depths of UltraScale ones at 100 MHz, with less to spare.
-    const scale = speedOf(this.device) === "middling" ? 1.2 : slownessOf(this.device);
-    const choices = core[speed];
-    const met = choices.find(([, delay]) => delay * scale <= this.budget);
-    const [given, delay, lut, ff] = met ?? (choices.at(-1) as (typeof choices)[number]);
-    const stretch = met ? 1 : (delay * scale) / this.budget;
-    const stages = Math.ceil(given * stretch);
-    const isUncounted = this.release.isVitis && core.dsp === 0 && operator !== "to integer" && !isRounding;
-    const each = Math.min(this.budget, delay * scale);
+    const { stages, delay, lut, ff, dsp, isLogic, unseen } = floatCore(
+      bits,
+      operator,
+      this.device,
+      this.budget,
+    );
+    const { isVitis } = this.release;
+    const name = `${bits === 32 ? "float" : "double"} ${operator}`;
+    const isUncounted = isVitis && dsp === 0 && !isLogic;
     return {
-      ...{
-        name: `${bits === 32 ? "float" : "double"} ${operator}`,
-        latency: stages - 1,
-        delayIn: each,
-        delayOut: each,
-      },
-      area: isUncounted ? NO_AREA : area(lut, Math.round(ff * stretch), core.dsp),
-      interval: 1,
-      isGuess: !known || !met || core.unseen?.includes(speed),
+      ...{ name, latency: stages - 1, delayIn: delay, delayOut: delay, interval: 1 },
+      area: isUncounted ? NO_AREA : area(lut, ff, dsp),
+      feedsBack: isVitis && stages > 1 && delay + 1.3 * this.delays.gate <= this.budget,
+      guess: unseen && !(isUncounted && unseen === "area") ? `the ${unseen} of a ${name}` : undefined,
     };
   }
 
   private access({ opcode, bank, detail }: Operation): Core {
     const { storage } = bank as Bank;
     if (storage.bundle) return this.transfer(opcode, detail);
-    const isInLuts = isSmall(bank as Bank) && storage.impl !== "bram";
+    // Before 2017, every memory is as slow as a block RAM.
+    const isInLuts =
+      this.release.version >= 2017 && homeOf(bank as Bank, this.release, this.device).kind === "LUTs";
     const delay = isInLuts ? this.delays.lutRam : this.delays.blockRam;
     const latency = Number(opcode === "load" && storage.type !== "fifo");
     return { name: opcode, latency, delayIn: delay, delayOut: delay, area: NO_AREA };
@@ -264,9 +274,12 @@ export class VendorCores {
 
   /** The tool gives each step on a bus a whole cycle. Outside a burst, each access has an address of its own. */
   private transfer(opcode: string, detail: string | undefined): Core {
-    const [request, response] = [this.busLatency, this.busLatency - 2];
-    const whole = { delayIn: this.budget, delayOut: this.budget };
-    const bits = this.release.isVitis ? 64 : 32;
+    const { isVitis, version } = this.release;
+    const distance = isVitis && this.isCard ? CARD_BUS_CYCLES : 0;
+    const [request, response] = [(version >= 2023 ? 8 : 7) + distance, 5 + distance];
+    const guess = `the latency of the m_axi bus, which is taken to be ${request} cycles for a read and ${response} for a write`;
+    const whole = { delayIn: this.budget, delayOut: this.budget, guess };
+    const bits = isVitis ? 64 : 32;
     if (opcode === "burst") {
       const latency = detail === "read" ? request - 1 : detail === "write" ? 0 : response - 1;
       return {

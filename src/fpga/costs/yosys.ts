@@ -12,8 +12,8 @@ import { dividerArea, divisionOf, multiplierArea, productOf, tilesOf, usesDsp } 
 /** The Verilog is one plain module. It pipelines only where it is asked to. */
 const HABITS: Habits = {
   uncertainty: 0.125,
-  flattens: true,
-  promotesElements: true,
+  flattensPast: "anything",
+  promotes: "accesses",
   narrowsTables: true,
   balancesSums: true,
   shiftAddDigits: 2,
@@ -42,7 +42,7 @@ class Cores {
     private readonly budget: number,
   ) {
     this.delays = delaysOf(device);
-    this.floats = new VendorCores(FLOAT_RELEASE, device, budget, 0);
+    this.floats = new VendorCores(FLOAT_RELEASE, device, budget, false);
   }
 
   of(operation: Operation, context: Context): Core {
@@ -83,8 +83,13 @@ class Cores {
       case "write":
         return { ...WIRE, name: "assign" };
       default:
-        return opcode.startsWith("f") ? { ...this.floats.of(operation, context), isGuess: true } : WIRE;
+        return opcode.startsWith("f") ? this.float(operation, context) : WIRE;
     }
+  }
+
+  private float(operation: Operation, context: Context): Core {
+    const core = this.floats.of(operation, context);
+    return core === WIRE ? core : { ...core, guess: `a ${core.name}, which has no Verilog, under Yosys` };
   }
 
   /** Logic is never cut into stages, so what is slower than the clock gets a cycle to itself. */

@@ -1,19 +1,29 @@
 // Gives scheduled operations their units and ports. Blocks that never run together share them.
 import type { Bank, Operation, Region, Unit } from "../design.ts";
-import { operationsOf } from "../regions.ts";
+import { blocksOf, loopsOf, operationsOf } from "../regions.ts";
 import type { Seats } from "./schedule.ts";
 
 /** Each group of regions runs beside the others, and so has units of its own. */
 export function bindUnits(groups: readonly (readonly Region[])[], seats: Seats): Unit[] {
   return groups.flatMap((regions, group) => {
     const units = new Map<string, Unit>();
-    for (const operation of operationsOf(regions)) {
-      const { core, bank } = operation;
-      if (bank || core.interval === undefined) continue;
-      const name = `${core.name} ${group > 0 ? `${group}.` : ""}${(seats.get(operation) as number) + 1}`;
-      operation.unit = units.get(name) ?? { name, core, operations: [] };
-      operation.unit.operations.push(operation);
-      units.set(name, operation.unit);
+    const loops = new Map(loopsOf(regions).map((loop) => [loop.body[0], loop]));
+    // By kind, how many units the last loop and those beside it have taken.
+    let taken = new Map<string, number>();
+    for (const block of blocksOf(regions)) {
+      const loop = loops.get(block);
+      if (loop && !loop.startsWithPrevious) taken = new Map();
+      const busy = new Map(loop ? taken : []);
+      for (const operation of block.operations) {
+        const { core, bank } = operation;
+        if (bank || core.interval === undefined) continue;
+        const number = (busy.get(core.name) ?? 0) + (seats.get(operation) as number) + 1;
+        if (loop) taken.set(core.name, Math.max(number, taken.get(core.name) ?? 0));
+        const name = `${core.name} ${group > 0 ? `${group}.` : ""}${number}`;
+        operation.unit = units.get(name) ?? { name, core, operations: [] };
+        operation.unit.operations.push(operation);
+        units.set(name, operation.unit);
+      }
     }
     return [...units.values()];
   });

@@ -3,6 +3,7 @@ import { type Access, areExclusive } from "../build/accesses.ts";
 import type { Induction } from "../build/counters.ts";
 import type { Of } from "../build/directives.ts";
 import { boundsOf, type Linear, strideOf } from "../build/linear.ts";
+import type { Habits } from "../costs/table.ts";
 import type { Bank, Block, Operation, Register } from "../design.ts";
 import { NotHardware } from "../refusal.ts";
 
@@ -22,7 +23,7 @@ export interface Surroundings {
   /** Only if iterations overlap. */
   readonly inductions?: readonly Induction[];
   readonly pragmas: readonly Of<"dependence">[];
-  readonly keepsBranches?: boolean;
+  readonly habits: Habits;
 }
 
 const NEVER = Number.POSITIVE_INFINITY;
@@ -82,14 +83,14 @@ class MemoryOrders {
 
   /** Of two accesses to one bank, of which at least one is a store. */
   relate(first: Operation, second: Operation): void {
-    const { records, inductions } = this.surroundings;
+    const { records, inductions, habits } = this.surroundings;
     const [x, y] = [records.get(first), records.get(second)] as Access[];
     const isAlike = x.signature === y.signature;
     if (!isAlike && neverMeet(x.position, y.position)) return;
     const mayMeet = !isAlike || x.position.offset === y.position.offset;
     if (mayMeet && !areExclusive(x, y)) this.add(first, second, 0, !isAlike);
     if (!inductions) return;
-    const isKnown = isAlike && this.isRegular(x.position, inductions);
+    const isKnown = isAlike && !(habits.losesBanks && x.isSteered) && this.isRegular(x.position, inductions);
     this.add(second, first, isKnown ? this.distance(y, x, inductions) : 1, !isKnown);
     if (!mayMeet || areExclusive(x, y))
       this.add(first, second, isKnown ? this.distance(x, y, inductions) : 1, !isKnown);
@@ -130,7 +131,21 @@ class MemoryOrders {
     const distance = found > 0 ? (pragma?.distance ?? found) : 0;
     // Over a bus, an access is not done until its answer comes.
     const wait = from.bank?.storage.bundle ? from.core.latency : 0;
-    this.orders.push({ from, to, gap: wait + Number(direction !== "war"), distance, isAssumed });
+    const isForwarded = direction === "raw" && distance === 1 && isAssumed && this.canForward(from, to);
+    if (isForwarded) to.detail = "forwarded";
+    const gap = isForwarded ? 0 : wait + Number(direction !== "war");
+    this.orders.push({ from, to, gap, distance, isAssumed });
+  }
+
+  private canForward(store: Operation, load: Operation): boolean {
+    const { bank } = store;
+    if (
+      !this.surroundings.habits.forwardsStores ||
+      bank?.storage.bundle ||
+      store.operands[0] !== load.operands[0]
+    )
+      return false;
+    return this.block.operations.every((other) => other.bank !== bank || other === store || other === load);
   }
 }
 
@@ -150,9 +165,15 @@ function branchOrders({ operations }: Block, { records, inductions }: Surroundin
   return orders;
 }
 
+/** Whether a core's result goes straight to the cores of the next iteration, and waits in no register first. */
+function isFedBack({ operands: [value], guard }: Operation, read: Operation, block: Block): boolean {
+  if (guard || !value.core.feedsBack) return false;
+  return block.operations.every(({ operands, core }) => core.latency > 0 || !operands.includes(read));
+}
+
 export function ordersOf(block: Block, surroundings: Surroundings): Order[] {
   const { test, inductions } = surroundings;
-  const orders = surroundings.keepsBranches ? branchOrders(block, surroundings) : [];
+  const orders = surroundings.habits.keepsBranches ? branchOrders(block, surroundings) : [];
   const memoryOrders = new MemoryOrders(block, surroundings, orders);
   const reads = new Map<Register, Operation>();
   const earlier = new Map<Bank, { loads: Operation[]; stores: Operation[] }>();
@@ -164,7 +185,13 @@ export function ordersOf(block: Block, surroundings: Surroundings): Order[] {
     if (opcode === "read") reads.set(register as Register, operation);
     const read = opcode === "write" && reads.get(register as Register);
     if (read) orders.push({ from: read, to: operation, gap: 0, distance: 0 });
-    if (read && inductions) orders.push({ from: operation, to: read, gap: 1, distance: 1 });
+    if (read && inductions)
+      orders.push({
+        from: operation,
+        to: read,
+        gap: Number(!isFedBack(operation, read, block)),
+        distance: 1,
+      });
     if (!bank || opcode === "burst") continue;
     const { loads, stores } = earlier.get(bank) ?? { loads: [], stores: [] };
     if (stores.length * (stores.length + loads.length) > MAX_PAIRS)

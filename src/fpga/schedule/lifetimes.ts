@@ -1,4 +1,5 @@
 // Works out which results must be kept in registers, and in a pipeline in how many.
+import type { Habits } from "../costs/table.ts";
 import type { Block, Operation, Pipeline, Region, Register } from "../design.ts";
 import { inputsOf, operationsOf, readyAt } from "../regions.ts";
 
@@ -8,6 +9,21 @@ interface Stretch {
   /** When each loop around it ends, outermost first. */
   readonly loops: readonly { end: number }[];
   readonly ii?: number;
+}
+
+/** The states for which a register keeps a value. In a pipeline they come round every `ii`. */
+interface Life {
+  readonly from: number;
+  readonly length: number;
+  readonly ii?: number;
+  readonly pipeline?: Block;
+}
+
+function clash(x: Life, y: Life): boolean {
+  if (x.pipeline !== y.pipeline) return true;
+  if (!x.ii) return x.from < y.from + y.length && y.from < x.from + x.length;
+  const gap = (((y.from - x.from) % x.ii) + x.ii) % x.ii;
+  return gap < x.length || x.ii - gap < y.length;
 }
 
 class Lifetimes {
@@ -66,6 +82,24 @@ class Lifetimes {
     }
   }
 
+  /** Lets the results of one unit or port take turns in a register, where their lives do not overlap. */
+  share(operations: readonly Operation[]): void {
+    const registers = new Map<object, Life[][]>();
+    for (const operation of operations) {
+      const { unit, bank, port, holds, id, block } = operation;
+      const source = unit ?? (port === undefined ? undefined : bank?.ports[port]);
+      const { start, ii } = this.stretch(operation);
+      if (!source || holds !== 1 || (unit && ii)) continue;
+      const from = start + readyAt(operation);
+      const life = { from, length: this.lastUse[id] - from, ii, pipeline: ii ? block : undefined };
+      const all = registers.get(source) ?? [];
+      const free = all.find((lives) => !lives.some((other) => clash(life, other)));
+      operation.borrowsHold = free !== undefined;
+      if (free) free.push(life);
+      else registers.set(source, [...all, [life]]);
+    }
+  }
+
   private note(operation: Operation, block: Block): void {
     for (const input of inputsOf(operation)) this.uses.push([input, block, operation.cycle]);
     if (operation.opcode !== "write") return;
@@ -89,8 +123,15 @@ class Lifetimes {
   }
 }
 
-export function countHolds(regions: readonly Region[], count: number, pipeline?: Pipeline): void {
+export function countHolds(
+  regions: readonly Region[],
+  count: number,
+  habits: Habits,
+  pipeline?: Pipeline,
+): void {
   const lifetimes = new Lifetimes(count);
   lifetimes.lay(regions, [], pipeline?.ii);
-  lifetimes.count(operationsOf(regions));
+  const operations = operationsOf(regions);
+  lifetimes.count(operations);
+  if (habits.sharesRegisters) lifetimes.share(operations);
 }

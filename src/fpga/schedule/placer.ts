@@ -104,7 +104,7 @@ export class Placer {
   }
 
   /** Moves as late as it can whatever takes fewer bits to put off than to keep. */
-  sink(ii: number): void {
+  sink(ii: number, movesUnits = false): void {
     const { budget } = this.problem;
     // The bits to keep if an operation is put off, together with all that only it uses.
     const putOff = new Map<Node, number>();
@@ -122,7 +122,10 @@ export class Placer {
       const { core, opcode } = operation;
       const taken = putOff.get(node) as number;
       const isWorthIt =
-        opcode === "load" || taken < operation.width || (core.name === "wire" && taken === operation.width);
+        opcode === "load" ||
+        (movesUnits && core.interval !== undefined) ||
+        taken < operation.width ||
+        (core.name === "wire" && taken === operation.width);
       if (!isWorthIt || users.length === 0 || operation === this.problem.test) continue;
       // One that is wider going in than coming out must leave its inputs their place in its cycle.
       const isFunnel = node.inputs.reduce((bits, input) => bits + input.operation.width, 0) > operation.width;
@@ -147,6 +150,14 @@ export class Placer {
         node.start = start;
       }
     }
+  }
+
+  /** Outside a pipeline, operations that are put off no longer meet, and so need fewer units and ports. */
+  sinkAndShare(): void {
+    const { pools, sharing } = this.problem;
+    this.sink(Number.POSITIVE_INFINITY, true);
+    this.reservations = new Reservations(pools, Number.POSITIVE_INFINITY, sharing);
+    for (const operation of this.nodes.keys()) this.reservations.reserve(operation, operation.cycle);
   }
 
   /**

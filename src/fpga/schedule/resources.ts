@@ -1,8 +1,7 @@
 // The memory ports and shared units that the operations of a block compete for.
 import { type Access, areExclusive } from "../build/accesses.ts";
 import { channelOf } from "../build/bursts.ts";
-import type { Habits } from "../costs/table.ts";
-import type { Bank, Block, Operation } from "../design.ts";
+import type { Bank, Block, Operation, Storage } from "../design.ts";
 import { portLimit } from "../storage.ts";
 
 /** Operations that draw on the same ports, or the same kind of unit. */
@@ -12,19 +11,32 @@ export interface Pool {
   ports?: number;
   /** The cycles for which each operation keeps one. */
   readonly interval: number;
+  /** How many units it may have even if fewer would do. */
+  allowed?: number;
 }
 
 /** The most ports that Vitis makes by copying a memory. */
 const COPIED_PORTS = 17;
 
-function portsOf({ storage }: Bank, operations: readonly Operation[], mayCopy: boolean): number {
-  if (storage.bundle) return 1;
-  const isFree = mayCopy && storage.role !== "port" && (storage.type ?? "ram_1wnr") === "ram_1wnr";
-  const stores = operations.filter(({ opcode }) => opcode === "store").length;
-  return isFree && stores <= 1 ? COPIED_PORTS : portLimit(storage);
+/** The banks that a pipeline writes more than once. A memory with two ports that write cannot be copied. */
+export function muchWritten(pipelines: readonly Block[]): Set<Bank> {
+  return new Set(
+    pipelines.flatMap(({ operations }) => {
+      const written = new Set<Bank>();
+      return operations.flatMap(({ opcode, bank }) =>
+        opcode === "store" && bank && written.size === written.add(bank).size ? bank : [],
+      );
+    }),
+  );
 }
 
-export function poolsOf(block: Block, habits: Habits, isPipelined: boolean): Map<Operation, Pool> {
+function portsOf({ storage }: Bank, mayCopy: boolean): number {
+  if (storage.bundle) return 1;
+  const isFree = mayCopy && storage.role !== "port" && (storage.type ?? "ram_1wnr") === "ram_1wnr";
+  return isFree ? COPIED_PORTS : portLimit(storage);
+}
+
+export function poolsOf(block: Block, mayCopy: (bank: Bank) => boolean): Map<Operation, Pool> {
   const byKey = new Map<Bank | string, Pool>();
   const pools = new Map<Operation, Pool>();
   for (const operation of block.operations) {
@@ -38,7 +50,7 @@ export function poolsOf(block: Block, habits: Habits, isPipelined: boolean): Map
   }
   for (const pool of byKey.values()) {
     const { bank } = pool.operations[0];
-    if (bank) pool.ports = portsOf(bank, pool.operations, habits.copiesMemories && isPipelined);
+    if (bank) pool.ports = portsOf(bank, mayCopy(bank));
   }
   return pools;
 }
@@ -46,6 +58,21 @@ export function poolsOf(block: Block, habits: Habits, isPipelined: boolean): Map
 /** The least II at which a pool can serve all its operations. */
 export function leastInterval({ operations, ports, interval }: Pool): number {
   return ports ? Math.ceil(operations.length / ports) : interval;
+}
+
+/** Pools of this many operations were seen to get a unit for each port that feeds them. */
+const CROWD = 64;
+
+/** Lets crowded pools have as many units as the widest array has ports. */
+export function widenCrowds(pools: ReadonlySet<Pool>): void {
+  const widths = new Map<Storage, number>();
+  for (const { operations, ports = 0 } of pools) {
+    const { bank } = operations[0];
+    const loads = operations.filter(({ opcode }) => opcode === "load").length;
+    if (bank) widths.set(bank.storage, (widths.get(bank.storage) ?? 0) + Math.min(ports, loads));
+  }
+  for (const pool of pools)
+    if (pool.operations.length >= CROWD) pool.allowed = Math.max(0, ...widths.values());
 }
 
 /** Who has which port or unit in which cycle: modulo II in a pipeline. */
@@ -87,10 +114,10 @@ export class Reservations {
     return false;
   }
 
-  private limit({ operations, ports, interval }: Pool): number {
+  private limit({ operations, ports, interval, allowed = 0 }: Pool): number {
     if (!Number.isFinite(this.ii)) return ports ?? Number.POSITIVE_INFINITY;
     const needed = Math.ceil(operations.length / Math.floor(this.ii / interval));
-    return ports ? Math.min(ports, Math.max(2, needed)) : needed;
+    return ports ? Math.min(ports, Math.max(2, needed)) : Math.max(allowed, needed);
   }
 
   private take(operation: Operation, pool: Pool, cycle: number, limit = this.limit(pool)): boolean {

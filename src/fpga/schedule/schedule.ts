@@ -1,11 +1,11 @@
 // Schedules every block, and finds for each pipeline the least II that it can have, and why.
 import type { Task } from "#ir/task.ts";
-import type { Block, Limit, Loop, Operation, Pipeline, Region } from "../design.ts";
+import type { Bank, Block, Limit, Loop, Operation, Pipeline, Region } from "../design.ts";
 import { readyAt } from "../regions.ts";
 import type { Target } from "../target.ts";
 import { type Order, ordersOf, type Surroundings } from "./dependence.ts";
 import { Placer } from "./placer.ts";
-import { leastInterval, type Pool, poolsOf } from "./resources.ts";
+import { leastInterval, type Pool, poolsOf, widenCrowds } from "./resources.ts";
 
 /** For each operation that has a port or a unit, which of its block's it is. */
 export type Seats = Map<Operation, number>;
@@ -21,6 +21,8 @@ export class Scheduler {
     private readonly target: Target,
     /** Of a loop's first block or, with no loop, of any other. */
     private readonly surroundingsOf: (loop?: Loop) => Surroundings,
+    /** Those that must do with two ports. */
+    private readonly uncopied: ReadonlySet<Bank>,
   ) {}
 
   /** `isEntered` is whether the first block needs a state of its own. */
@@ -64,10 +66,10 @@ export class Scheduler {
     const given = this.surroundingsOf(loop);
     const surroundings = {
       ...given,
-      keepsBranches: habits.keepsBranches,
       inductions: isPipelined ? (given.inductions ?? []) : undefined,
     };
-    const pools = poolsOf(block, habits, isPipelined);
+    const pools = poolsOf(block, (bank) => habits.copiesMemories && isPipelined && !this.uncopied.has(bank));
+    if (isPipelined && habits.widensCrowds) widenCrowds(new Set(pools.values()));
     const orders = ordersOf(block, surroundings);
     for (const { from, to, distance } of habits.hurriesStores ? orders : [])
       if (distance === 1 && to.opcode === "load" && !from.isFloat && !from.bank?.storage.bundle)
@@ -84,10 +86,13 @@ export class Scheduler {
       (length, operation) => Math.max(length, readyAt(operation) + 1),
       0,
     );
+    const all = [...new Set(pools.values())];
+    const queues = all.some(({ ports, operations }) => ports && operations.length > ports);
+    const couldShare = queues && all.some(({ ports, operations }) => !ports && operations.length > 1);
     if (pipeline) placer.sink(pipeline.ii);
-    else
-      for (const operation of block.operations)
-        if (operation.opcode === "write") operation.cycle = block.length - 1;
+    else if (habits.schedulesLate && couldShare) placer.sinkAndShare();
+    for (const operation of pipeline ? [] : block.operations)
+      if (operation.opcode === "write") operation.cycle = block.length - 1;
     for (const [operation, seat] of placer.reservations.seats) this.seats.set(operation, seat);
   }
 
