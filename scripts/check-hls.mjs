@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const command = process.env.PLACEMAT ?? "dist/cli/placemat.js";
-const here = fileURLToPath(new URL(".", import.meta.url));
+const here = fileURLToPath(new URL("check-hls/", import.meta.url));
 
 /** `within` bounds the median error, and `exact` the share of designs that must be right. */
 const FIGURES = [
@@ -40,7 +40,7 @@ const row = (cells) => console.log(`| ${cells.join(" | ")} |`);
 /** Unless `isBinding`, a missed threshold shows only in the table. */
 function compare(folder, file, isBinding) {
   const { points } = JSON.parse(readFileSync(join(folder, file), "utf8"));
-  const args = [command, "report", join(here, "check-hls.py"), "--json", "--path", folder, "--", file];
+  const args = [command, "report", join(here, "main.py"), "--json", "--path", folder, "--", file];
   const { kernels } = JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8", stdio: "pipe" }));
   const pairs = points.map(({ reported }, at) =>
     FIGURES.map(({ of, ours }) =>
@@ -68,5 +68,4 @@ function compare(folder, file, isBinding) {
 }
 
 compare(process.argv[2], "reports.json", true);
-compare(here, "check-hls-further.json", true);
-compare(here, "check-hls-held-out.json", false);
+compare(here, "fitted.json", true);

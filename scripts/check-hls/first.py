@@ -1,12 +1,5 @@
-"""The designs of public HLS reports, rewritten as kernels. check-hls.mjs runs this with the report files as arguments."""
-import json
-import sys
-
-import numpy as np
-from pylog import *
-
-from check_hls_further import COS, F32, FURTHER, I32, SIN, rotate, zeros
-from check_hls_held_out import held_out
+"""The 24 designs of reports.json, which the model was built on."""
+from common import *
 
 
 # Each function below takes a report's constants, and gives a kernel and its arguments.
@@ -14,7 +7,7 @@ def fir_branching(constants, tap=I32, sample=I32, total=I32):
     c, s = np.array(constants["c"]).astype(tap), np.zeros(128, sample)
 
     def fir(x):
-        pragma("HLS interface ap_none port=x")
+        wires(x)
         acc = total(0)
         for i in range(127, -1, -1):
             if i == 0:
@@ -32,7 +25,7 @@ def fir_hoisted(constants, directive):
     c, s = np.array(constants["c"], I32), np.zeros(128, I32)
 
     def fir(x):
-        pragma("HLS interface ap_none port=x")
+        wires(x)
         acc = 0
         for i in range(127, 0, -1):
             pragma(directive)
@@ -48,7 +41,7 @@ def fir_fission(constants):
     c, s = np.array(constants["c"], I32), np.zeros(128, I32)
 
     def fir(x):
-        pragma("HLS interface ap_none port=x")
+        wires(x)
         for i in range(127, -1, -1).pipeline():
             if i == 0:
                 s[0] = x
@@ -69,7 +62,7 @@ def fir_partitioned(constants):
     c, s = np.array(constants["c"]).astype(pl_int5), np.zeros(128, pl_int9)
 
     def fir(x):
-        pragma("HLS interface ap_none port=x")
+        wires(x)
         pragma("HLS array_partition variable=c complete")
         pragma("HLS array_partition variable=s complete")
         acc = pl_int16(0)
@@ -89,7 +82,7 @@ def fir_unrolled(constants):
     c, s = np.array(constants["c"], I32), np.zeros(128, I32)
 
     def fir(x):
-        pragma("HLS interface ap_none port=x")
+        wires(x)
         pragma("HLS array_partition variable=s complete")
         for i in range(127, 0, -1).unroll():
             s[i] = s[i - 1]
@@ -106,8 +99,8 @@ def fir11_plain(_):
     s = np.zeros(11, I32)
 
     def fir(c, x):
-        pragma("HLS interface ap_memory port=c")
-        pragma("HLS interface ap_none port=x")
+        memories(c)
+        wires(x)
         acc = 0
         for i in range(10, -1, -1):
             if i == 0:
@@ -126,8 +119,8 @@ def fir11_unrolled(_):
     s = np.zeros(11, I32)
 
     def fir(c, x):
-        pragma("HLS interface ap_memory port=c")
-        pragma("HLS interface ap_none port=x")
+        memories(c)
+        wires(x)
         pragma("HLS array_partition variable=s complete")
         for i in range(10, 0, -1).unroll():
             s[i] = s[i - 1]
@@ -142,10 +135,7 @@ def fir11_unrolled(_):
 
 def dft_plain(_):
     def dft(xr, xi, yr, yi):
-        pragma("HLS interface ap_memory port=xr")
-        pragma("HLS interface ap_memory port=xi")
-        pragma("HLS interface ap_memory port=yr")
-        pragma("HLS interface ap_memory port=yi")
+        memories(xr, xi, yr, yi)
         for i in range(256):
             r, m = F32(0), F32(0)
             for j in range(256):
@@ -160,10 +150,7 @@ def dft_plain(_):
 
 def dft_recurrence(_):
     def dft(xr, xi, yr, yi):
-        pragma("HLS interface ap_memory port=xr")
-        pragma("HLS interface ap_memory port=xi")
-        pragma("HLS interface ap_memory port=yr")
-        pragma("HLS interface ap_memory port=yi")
+        memories(xr, xi, yr, yi)
         pragma("HLS array_partition variable=xr cyclic factor=2")
         pragma("HLS array_partition variable=xi cyclic factor=2")
         pragma("HLS array_partition variable=yr cyclic factor=2")
@@ -181,10 +168,7 @@ def dft_recurrence(_):
 
 def dft_interchanged(_):
     def dft(xr, xi, yr, yi):
-        pragma("HLS interface ap_memory port=xr")
-        pragma("HLS interface ap_memory port=xi")
-        pragma("HLS interface ap_memory port=yr")
-        pragma("HLS interface ap_memory port=yi")
+        memories(xr, xi, yr, yi)
         for n in range(256):
             for w in range(256).pipeline():
                 k = w * n % 256
@@ -196,9 +180,7 @@ def dft_interchanged(_):
 
 def matmul3(_):
     def matmul(a, b, r):
-        pragma("HLS interface ap_memory port=a")
-        pragma("HLS interface ap_memory port=b")
-        pragma("HLS interface ap_memory port=r")
+        memories(a, b, r)
         for i in range(3):
             for j in range(3):
                 r[i, j] = 0
@@ -210,9 +192,7 @@ def matmul3(_):
 
 def matvec8(_):
     def matvec(m, v, o):
-        pragma("HLS interface ap_memory port=m")
-        pragma("HLS interface ap_memory port=v")
-        pragma("HLS interface ap_memory port=o")
+        memories(m, v, o)
         pragma("HLS array_partition variable=m complete dim=2")
         pragma("HLS array_partition variable=v complete")
         for i in range(8).pipeline():
@@ -226,8 +206,7 @@ def matvec8(_):
 
 def mul64(_):
     def mult(b, c):
-        pragma("HLS interface ap_none port=b")
-        pragma("HLS interface ap_none port=c")
+        wires(b, c)
         return b * c
 
     return mult, [np.int64(2), np.int64(3)]
@@ -235,8 +214,7 @@ def mul64(_):
 
 def divmod32(_):
     def divide(a, b):
-        pragma("HLS interface ap_none port=a")
-        pragma("HLS interface ap_none port=b")
+        wires(a, b)
         pragma("HLS pipeline II=1")
         return a / b, a % b
 
@@ -247,8 +225,7 @@ def window32(_):
     w = (0.5 * (1 - np.cos(2 * np.pi * np.arange(32) / 32))).astype(pl_fixed(18, 2))
 
     def window(x, y):
-        pragma("HLS interface ap_memory port=x")
-        pragma("HLS interface ap_memory port=y")
+        memories(x, y)
         for i in range(32):
             y[i] = w[i] * x[i]
 
@@ -275,8 +252,7 @@ def saxpy(_):
 
 def sha256_schedule(_):
     def schedule(m, w):
-        pragma("HLS interface ap_memory port=m")
-        pragma("HLS interface ap_memory port=w")
+        memories(m, w)
         for i in range(16):
             w[i] = m[i]
         for i in range(16, 64):
@@ -294,8 +270,7 @@ def atax(_, banks=1, first=("off", 1), second=("off", 1)):
     pipeline = tuple(f"HLS pipeline {option}" for option, _ in (first, second))
 
     def kernel(a, x, y):
-        pragma("HLS interface ap_memory port=a")
-        pragma("HLS interface ap_memory port=x")
+        memories(a, x)
         pragma("HLS interface ap_fifo port=y")
         pragma("HLS bind_storage variable=a type=ram_1p")
         ba, bx, by, t = np.empty((64, 64), F32), np.empty(64, F32), np.empty(64, F32), np.empty(64, F32)
@@ -350,14 +325,3 @@ DESIGNS = {
     "atax64-unroll4": lambda c: atax(c, 4, ("off", 4), ("off", 4)),
     "atax64-pipelined-unroll8": lambda c: atax(c, 8, ("II=1", 8), ("II=1", 8)),
 }
-
-with open(sys.argv[1]) as file:
-    points = json.load(file)["points"]
-for point in points:
-    name = point["id"]
-    if name in DESIGNS:
-        function, arguments = DESIGNS[name](point["kernel"]["constants"])
-    else:
-        function, arguments = FURTHER[name]() if name in FURTHER else held_out(name)
-    tool = f"{point['tool']} {point['version'] or '2018.2'}"
-    pylog(part=point["part"], freq=1000 / point["clockNs"], tool=tool)(function)(*arguments)
