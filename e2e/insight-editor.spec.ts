@@ -31,6 +31,17 @@ test("a click beside a cost puts the caret at the end of its line, and the cost 
     .toBeCloseTo(0, 0);
 });
 
+test("a cell of a thousand lines has costs for the lines in sight, wherever it is scrolled", async ({
+  page,
+}) => {
+  await openProgram(page, PRODUCT.replace("z = x * y", `z = x * y${"\n        z = z * y".repeat(1000)}`));
+  await expect(costOf(page, 15)).toBeVisible();
+  await editCell(page);
+  await page.keyboard.press("ControlOrMeta+End");
+  await expect(costOf(page, 1014)).toBeInViewport();
+  expect(await cell(page).locator(".line-cost").count()).toBeLessThan(160);
+});
+
 test("a hover gives type, placement and cost, with names as text", async ({ page }) => {
   await openProgram(page, PRODUCT.replace('"rep"', '"[r](https://example.com) <img src=x>"'));
   await expect(costOf(page, 14)).toBeVisible();

@@ -52,6 +52,7 @@ export class Engine {
   }
 
   *run(program: Program, listen: (event: RunEvent) => void): Task<RunResult> {
+    this.pipeline.beginRun();
     const diagnostics = new Map<string, Diagnostic>();
     const diagnose = (diagnostic: Diagnostic): void => {
       // A line inside a loop says each thing once.

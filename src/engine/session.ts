@@ -10,6 +10,11 @@ import type { EvaluationId, RunEvent } from "./results.ts";
 
 /** A busy run reports this often, so that a loop of prints cannot flood the page with messages. */
 const BATCH_MS = 50;
+/** A run that has lasted a while reports less often, as each batch may have the page draw another graph. */
+const LONG_RUN_MS = 1000;
+const LONG_BATCH_MS = 250;
+/** After an edit the run stands aside this long for the page to ask for its new graph, and draw it. */
+const DRAWING_MS = 20;
 
 export interface SessionRequest {
   /** Repeated in every batch of this run. */
@@ -117,12 +122,15 @@ export class Session {
 
     const { cells, notices } = programOf(request);
     let events = notices.map((diagnostic): RunEvent => ({ kind: "diagnostic", diagnostic }));
-    let due = performance.now() + BATCH_MS;
-    let hasGraphs = false;
+    const start = performance.now();
+    let due = start + BATCH_MS;
+    const shown = new Set<EvaluationId>();
+    let isDrawing = false;
     const flush = (end?: Batch["end"]): void => {
       this.report({ run, events, end });
       events = [];
-      due = performance.now() + BATCH_MS;
+      const now = performance.now();
+      due = now + (now - start < LONG_RUN_MS ? BATCH_MS : LONG_BATCH_MS);
     };
     const listen = (event: RunEvent): void => {
       append(events, event);
@@ -130,16 +138,21 @@ export class Session {
         const { id } = event.summary;
         this.kernels.set(id, { record: this.engine.kernel(id), sources: this.engine.sources });
       }
-      if (event.kind !== "evaluation") return;
-      const { id } = event.summary;
-      this.evaluations.set(id, this.engine.evaluation(id));
-      // The first graphs are what the user is waiting for, so they leave at the next pause.
-      if (!hasGraphs) due = 0;
-      hasGraphs = true;
+      if (event.kind === "evaluation") {
+        const { id } = event.summary;
+        this.evaluations.set(id, this.engine.evaluation(id));
+      }
+      if (!("summary" in event) || shown.has(event.summary.id)) return;
+      shown.add(event.summary.id);
+      // The user is waiting for the first graphs or, after an edit, for the last, which is shown by default.
+      if (shown.size === keep.length) isDrawing = true;
+      if (shown.size === 1 || isDrawing) due = 0;
     };
     const pause = (): Promise<void> => {
       if (events.length > 0 && performance.now() > due) flush();
-      return this.pause();
+      if (!isDrawing) return this.pause();
+      isDrawing = false;
+      return new Promise((resolve) => setTimeout(resolve, DRAWING_MS));
     };
 
     const task = this.engine.run(

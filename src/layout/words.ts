@@ -22,13 +22,19 @@ const OPS_SAMPLED = 40;
 
 export function formatBytes(bytes: number): string {
   if (Number.isNaN(bytes)) return "? B";
+  if (Number.isInteger(bytes) && bytes < 1000) return `${bytes} B`;
   let unit = 0;
   while (bytes / 1000 ** unit >= 999.5 && unit < BYTE_UNITS.length - 1) unit++;
   return `${THREE_DIGITS.format(bytes / 1000 ** unit)} ${BYTE_UNITS[unit]}`;
 }
 
+/** Most counts are small, and a table of thousands would wait for `Intl`. */
+export function formatCount(count: number): string {
+  return Number.isInteger(count) && Math.abs(count) < 1000 ? String(count) : WHOLE.format(count);
+}
+
 export function counted(count: number, noun: string): string {
-  return `${WHOLE.format(count)} ${noun}${count === 1 ? "" : "s"}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function formatRange(first: number, last: number): string {

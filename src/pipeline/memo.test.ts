@@ -30,7 +30,7 @@ test("abandoned tasks are ended, so that they free their memory", () => {
   const [memo, log] = [new Memo(), []];
   for (const name of "abcd") memo.get(name, counting(log, name), () => 0).next();
   expect(log.filter((entry) => entry.endsWith("ended"))).toEqual(["a ended"]);
-  memo.dropUnfinished();
+  memo.settle();
   expect(log.filter((entry) => entry.endsWith("ended"))).toHaveLength(4);
 });
 
@@ -38,6 +38,20 @@ test("what does not fit pushes out what was used longest ago", () => {
   const [memo, log] = [new Memo(), []];
   for (const name of "aba") finish(memo.get(name, counting(log, name), () => 2 ** 30));
   expect(log.filter((entry) => entry === "a1")).toHaveLength(2);
+});
+
+test("old edits are forgotten, but not what the last whole run needed, however many fail after it", () => {
+  const [memo, log] = [new Memo(), []];
+  const run = (name: string) => {
+    memo.beginRun();
+    finish(memo.get(name, counting(log, name), () => 0));
+  };
+  run("good");
+  memo.settle();
+  for (let edit = 0; edit < 200; edit++) run(`edit ${edit}, `);
+  log.length = 0;
+  for (const name of ["good", "edit 190, ", "edit 0, "]) run(name);
+  expect(log.filter((entry) => entry.endsWith("ended"))).toEqual(["edit 0,  ended"]);
 });
 
 test("a failure is not remembered", () => {

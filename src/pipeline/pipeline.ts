@@ -91,9 +91,13 @@ export class Pipeline {
     return locating(evaluation.traced.spans, this.advance(evaluation, job, listener));
   }
 
+  beginRun(): void {
+    this.memo.beginRun();
+  }
+
   /** Gives back what only a superseded run could have wanted. */
   settle(): void {
-    this.memo.dropUnfinished();
+    this.memo.settle();
     this.runtime.trim();
   }
 

@@ -9,7 +9,7 @@ import type { Task } from "#ir/task.ts";
 import { formatType } from "#ir/type.ts";
 import { SECRECY_WORDS } from "#layout/glossary.ts";
 import { SECRECIES } from "#layout/secrecy.ts";
-import { counted } from "#layout/words.ts";
+import { counted, formatCount } from "#layout/words.ts";
 import { childrenOf, parseSource, spanOf } from "#python/syntax/parse.ts";
 import type { Dossier } from "./dossier.ts";
 import { lineStartsOf } from "./lines.ts";
@@ -45,6 +45,7 @@ export interface Annotations {
 }
 
 const MAX_TYPES = 3;
+const SITES_PER_PAUSE = 256;
 
 function describeCost(cost: GroupCost | undefined, times: number): string {
   const over = times > 1 ? `, over ${counted(times, "use")}` : "";
@@ -57,7 +58,7 @@ function* expressionsOf(dossier: Dossier, sites: readonly Site[]): Task<Expressi
   const { graph } = dossier.traced;
   const { secrecy } = yield* dossier.chart("logical");
   const costs = dossier.evaluation.compiled && (yield* dossier.costBySite());
-  return sites.map((site) => {
+  const noteOf = (site: Site): ExpressionNote => {
     const { at, origins } = site;
     const { name, kind, hosts } = graph.placement(origins[0]);
     const types = [...new Set(origins.map((origin) => graph.type(origin)))];
@@ -70,7 +71,10 @@ function* expressionsOf(dossier: Dossier, sites: readonly Site[]): Task<Expressi
       whereabouts: `${SECRECY_WORDS[SECRECIES[secrecy[origins[0]]]]}, on ${name}${spread}`,
       cost: costs && describeCost(costs.get(site), origins.length),
     };
-  });
+  };
+  const notes: ExpressionNote[] = [];
+  for (const site of sites) if (notes.push(noteOf(site)) % SITES_PER_PAUSE === 0) yield;
+  return notes;
 }
 
 function* lineCostsOf(dossier: Dossier, cell: string): Task<Annotations["costs"]> {
@@ -81,7 +85,7 @@ function* lineCostsOf(dossier: Dossier, cell: string): Task<Annotations["costs"]
     .filter(([{ source }, { messages }]) => source === cell && messages > 0)
     .map(([{ number }, cost]) => ({
       line: number,
-      text: `${cost.rounds.toLocaleString("en")} rd · ${formatPayload(cost)}`,
+      text: `${formatCount(cost.rounds)} rd · ${formatPayload(cost)}`,
       weight: (cost.bytes || 0) / dearest,
     }));
 }

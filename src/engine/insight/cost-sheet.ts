@@ -6,7 +6,7 @@ import { send } from "#ir/ops/messages.ts";
 import type { Task } from "#ir/task.ts";
 import { formatMeasure } from "#layout/heat.ts";
 import type { Selection } from "#layout/selection.ts";
-import { nodeLabel } from "#layout/words.ts";
+import { formatCount, nodeLabel } from "#layout/words.ts";
 import type { Dossier } from "./dossier.ts";
 import type { Line } from "./lines.ts";
 import { formatPayload } from "./phrases.ts";
@@ -79,7 +79,7 @@ const FREE: GroupCost = { rounds: 0, messages: 0, bytes: 0, setupBytes: 0, ops: 
 function formatAmount(metric: Metric, amount: number, dependsOn: readonly string[]): string {
   if (metric === "error")
     return Number.isNaN(amount) ? "" : amount === 0 ? "0" : formatMeasure("error", amount);
-  return /bytes$/i.test(metric) ? formatPayload({ bytes: amount, dependsOn }) : amount.toLocaleString("en");
+  return /bytes$/i.test(metric) ? formatPayload({ bytes: amount, dependsOn }) : formatCount(amount);
 }
 
 export function figuresOf({ messages, bytes, setupBytes, dependsOn }: Traffic, more: Amounts = {}): Figures {

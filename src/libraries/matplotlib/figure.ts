@@ -130,10 +130,11 @@ export interface Figure {
 }
 
 /** The least and the greatest finite value; `[Infinity, -Infinity]` if there is none. */
-export function extentOf(columns: readonly Iterable<number>[], above = Number.NEGATIVE_INFINITY): Range {
+export function extentOf(columns: readonly ArrayLike<number>[], above = Number.NEGATIVE_INFINITY): Range {
   let [least, greatest] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   for (const column of columns) {
-    for (const value of column) {
+    for (let at = 0; at < column.length; at++) {
+      const value = column[at];
       if (!(value > above && value < Number.POSITIVE_INFINITY)) continue;
       if (value < least) least = value;
       if (value > greatest) greatest = value;

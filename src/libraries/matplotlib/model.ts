@@ -97,7 +97,7 @@ export class Ruler {
   }
 }
 
-function coordinatesOf(mark: Mark, direction: Direction): readonly Iterable<number>[] {
+function coordinatesOf(mark: Mark, direction: Direction): readonly ArrayLike<number>[] {
   if (mark.kind === "text") return [];
   if (mark.kind === "rule") return mark.axis === direction ? [[mark.at]] : [];
   if (mark.kind === "image") return [mark[direction]];

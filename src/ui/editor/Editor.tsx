@@ -5,6 +5,7 @@ import type { Cell } from "#formats/notebook.ts";
 import { noteFocus } from "../document/document-store.ts";
 import { useNearScreen } from "../notebook/near-screen.ts";
 import { useRun } from "../run-store.ts";
+import { Listing } from "./Listing.tsx";
 import { PlainEditor } from "./PlainEditor.tsx";
 
 export interface EditorProps {
@@ -17,8 +18,11 @@ export interface EditorProps {
 /** Monaco cannot select text by touch. */
 const IS_TOUCH = matchMedia("(pointer: coarse)").matches;
 const LONGEST_WAIT_MS = 1500;
-/** The plain editor lays out every line, which for more text takes longer than loading Monaco. */
-const LONGEST_PLAIN_TEXT = 200_000;
+/** The plain editor lays out every line, which stalls the page past these. */
+const MAX_PLAIN_CHARACTERS = 50_000;
+const MAX_PLAIN_LINES = 500;
+/** As many as Monaco's box has room for. */
+const PREVIEWED_LINES = 150;
 
 const useMonaco = create<{ MonacoEditor?: ComponentType<EditorProps> }>(() => ({}));
 
@@ -38,6 +42,22 @@ async function loadMonaco(): Promise<void> {
 
 if (!IS_TOUCH) void loadMonaco();
 
+function isLong(source: string): boolean {
+  return (
+    source.length > MAX_PLAIN_CHARACTERS || source.split("\n", MAX_PLAIN_LINES + 1).length > MAX_PLAIN_LINES
+  );
+}
+
+/** The top of a long cell, until Monaco takes its place. */
+function Preview({ cell }: EditorProps): ReactNode {
+  const top = cell.source.slice(0, MAX_PLAIN_CHARACTERS).split("\n", PREVIEWED_LINES).join("\n");
+  return (
+    <div className="plain-editor">
+      <Listing source={top} isPython={false} marks={[]} />
+    </div>
+  );
+}
+
 export function Editor({
   cell,
   label,
@@ -47,13 +67,13 @@ export function Editor({
   const selection = useRef<EditorProps["selection"]["current"]>(undefined);
   const { MonacoEditor } = useMonaco();
   const isNear = useNearScreen(box);
-  const isLong = !IS_TOUCH && cell.source.length > LONGEST_PLAIN_TEXT;
-  const Chosen = (MonacoEditor && (isNear || isFocused)) || isLong ? MonacoEditor : PlainEditor;
+  const Fallback = !IS_TOUCH && isLong(cell.source) ? Preview : PlainEditor;
+  const Chosen = MonacoEditor && (isNear || isFocused) ? MonacoEditor : Fallback;
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only watches focus arrive in the editor inside it.
     <div ref={box} className="editor" onFocus={() => noteFocus(cell.id, "edit")}>
-      {Chosen && <Chosen cell={cell} label={label} selection={selection} />}
+      <Chosen cell={cell} label={label} selection={selection} />
     </div>
   );
 }

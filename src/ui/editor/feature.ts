@@ -17,11 +17,13 @@ export type EditorFeature = (target: CellEditor) => () => void;
 /** Scrolls a position into view. The notebook scrolls too, which Monaco's own `reveal` knows nothing of. */
 export function reveal(editor: monaco.editor.ICodeEditor, position: monaco.IPosition): void {
   editor.revealPosition(position, monaco.editor.ScrollType.Immediate);
-  const place = editor.getScrolledVisiblePosition(position);
   const element = editor.getDomNode();
   const pane = element?.closest(".cells");
-  if (!place || !element || !pane) return;
-  const top = element.getBoundingClientRect().top + place.top - pane.getBoundingClientRect().top;
-  const margin = 2 * place.height;
-  pane.scrollTop += Math.min(top - margin, 0) + Math.max(top + place.height + margin - pane.clientHeight, 0);
+  if (!element || !pane) return;
+  // Asking for the position on screen would make Monaco draw itself, in the middle of each key press.
+  const inEditor = editor.getTopForPosition(position.lineNumber, position.column) - editor.getScrollTop();
+  const top = element.getBoundingClientRect().top + inEditor - pane.getBoundingClientRect().top;
+  const height = editor.getOption(monaco.editor.EditorOption.lineHeight);
+  const margin = 2 * height;
+  pane.scrollTop += Math.min(top - margin, 0) + Math.max(top + height + margin - pane.clientHeight, 0);
 }

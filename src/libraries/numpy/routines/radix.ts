@@ -20,8 +20,9 @@ interface Column {
 
 /** Two words for each element, the low one first, that order as the elements do when read as unsigned. */
 function keysOf(lane: Elements<Int>, { kind }: DataType): Int32Array {
-  const areDoubles = isTyped(lane);
-  const wide = areDoubles ? new Float64Array(lane) : BigInt64Array.from(lane as Int[], BigInt);
+  const wide = isTyped(lane)
+    ? new Float64Array(lane as ArrayLike<number>)
+    : BigInt64Array.from(lane as Int[], BigInt);
   const words = new Int32Array(wide.buffer);
   if (wide instanceof Float64Array) {
     for (let at = 0; at < wide.length; at++) {

@@ -17,6 +17,8 @@ type Decoration = monaco.editor.IModelDeltaDecoration;
 
 /** A notebook that runs many computations annotates the one that is shown and the latest of these many others. */
 const MAX_OTHERS = 12;
+/** The graph goes first, and news of a run that comes close together makes one question. */
+const DELAY_MS = 60;
 
 const notes = new WeakMap<Model, { readonly version: number; readonly all: readonly Annotations[] }>();
 
@@ -54,10 +56,15 @@ function blockDecorations(blocks: readonly Block[]): Decoration[] {
     const tone = host === undefined ? kind : hostColour(host).replace(/^var\(--|\)$/g, "");
     for (let line = firstLine; line <= lastLine; line++) tones.set(line, tone);
   }
-  return [...tones].map(([line, tone]) => ({
-    range: new monaco.Range(line, 1, line, 1),
-    options: { isWholeLine: true, className: `with-block with-${tone}` },
-  }));
+  const decorations: Decoration[] = [];
+  for (const [first, tone] of tones) {
+    if (tones.get(first - 1) === tone) continue;
+    let last = first;
+    while (tones.get(last + 1) === tone) last++;
+    const options = { isWholeLine: true, className: `with-block with-${tone}` };
+    decorations.push({ range: new monaco.Range(first, 1, last, 1), options });
+  }
+  return decorations;
 }
 
 /** One hint for each line: that of the outermost expression that ends on it. */
@@ -76,6 +83,7 @@ export const annotate: EditorFeature = ({ cell, model, editor }) => {
   const decorations = editor.createDecorationsCollection();
   const gutter = new CostGutter(editor, model);
   let isLive = true;
+  let timer: number | undefined;
 
   function draw(): void {
     const known = notes.get(model);
@@ -101,18 +109,27 @@ export const annotate: EditorFeature = ({ cell, model, editor }) => {
       .catch((error: unknown) => reportUnlessReplaced(ids[0], error));
   }
 
+  function refreshSoon(): void {
+    timer ??= window.setTimeout(() => {
+      timer = undefined;
+      refresh();
+    }, DELAY_MS);
+  }
+
   useHints.setState({ isOffered: true });
   draw();
   refresh();
   const subscriptions = [
     useRun.subscribe(
-      (run, before) => (run.evaluations !== before.evaluations || run.ending !== before.ending) && refresh(),
+      (run, before) =>
+        (run.evaluations !== before.evaluations || run.ending !== before.ending) && refreshSoon(),
     ),
     useView.subscribe((view, before) => view.chosen !== before.chosen && refresh()),
     useHints.subscribe(draw),
   ];
   return () => {
     isLive = false;
+    clearTimeout(timer);
     for (const unsubscribe of subscriptions) unsubscribe();
   };
 };

@@ -23,6 +23,14 @@ export function afterLine(
   return { range: new monaco.Range(line, column, line, column), options: { after, showIfCollapsed: true } };
 }
 
+function badgeOf({ line, text, weight }: Costs[number]): HTMLElement {
+  const badge = Object.assign(document.createElement("span"), { className: "line-cost", textContent: text });
+  badge.dataset.line = String(line);
+  // The root keeps small costs in sight beside a large one.
+  badge.style.setProperty("--heat-share", String(Math.sqrt(weight)));
+  return badge;
+}
+
 /** A column of costs at an editor's right edge. Each keeps to its line as the text is edited. */
 export class CostGutter {
   private readonly element = document.createElement("div");
@@ -30,6 +38,10 @@ export class CostGutter {
   /** Blanks after the lines that reach a badge, which wrap and so give it a row of its own. */
   private readonly spacers: monaco.editor.IEditorDecorationsCollection;
   private costs: Costs = [];
+  /** Where each cost stands in the text as it is now. */
+  private lines: number[] = [];
+  /** By position in the costs. */
+  private readonly badges = new Map<number, HTMLElement>();
 
   constructor(
     private readonly editor: monaco.editor.IStandaloneCodeEditor,
@@ -63,45 +75,45 @@ export class CostGutter {
       }),
     );
     element.dataset.stale = "false";
-    element.replaceChildren(
-      ...costs.map(({ line, text, weight }) => {
-        const badge = Object.assign(document.createElement("span"), {
-          className: "line-cost",
-          textContent: text,
-        });
-        badge.dataset.line = String(line);
-        // The root keeps small costs in sight beside a large one.
-        badge.style.setProperty("--heat-share", String(Math.sqrt(weight)));
-        return badge;
-      }),
-    );
+    this.badges.clear();
+    element.replaceChildren();
     this.makeRoom();
-  }
-
-  private lines(): number[] {
-    return this.anchors.getRanges().map(({ startLineNumber }) => startLineNumber);
   }
 
   private makeRoom(): void {
     const { editor, model, costs } = this;
+    this.lines = this.anchors.getRanges().map(({ startLineNumber }) => startLineNumber);
     const { wrappingColumn } = editor.getOption(monaco.editor.EditorOption.wrappingInfo);
-    const hintLength = (line: number): number =>
-      model.getLineDecorations(line).find(({ options }) => options.after?.inlineClassName)?.options.after
-        ?.content.length ?? 0;
-    const spacers = this.lines().flatMap((line, position) => {
+    const hintLengths = new Map<number, number>();
+    for (const { range, options } of model.getInjectedTextDecorations())
+      if (options.after?.inlineClassName) hintLengths.set(range.endLineNumber, options.after.content.length);
+    const spacers = this.lines.flatMap((line, position) => {
       const room = costs[position].text.length + MARGIN;
-      const reaches = model.getLineLength(line) + hintLength(line) + room > wrappingColumn;
+      const reaches = model.getLineLength(line) + (hintLengths.get(line) ?? 0) + room > wrappingColumn;
       return reaches ? afterLine(model, line, " ".repeat(room)) : [];
     });
     this.spacers.set(spacers);
     this.place();
   }
 
+  /** Only the lines in the editor's box have badges, as a cell may have thousands. */
   private place(): void {
-    const { editor, element } = this;
-    for (const [position, line] of this.lines().entries()) {
-      const badge = element.children[position] as HTMLElement | undefined;
-      badge?.style.setProperty("top", `${editor.getBottomForLineNumber(line) - editor.getScrollTop()}px`);
+    const { editor, element, badges } = this;
+    const [visible] = editor.getVisibleRanges();
+    for (const [position, line] of this.lines.entries()) {
+      if (
+        !visible ||
+        line > this.model.getLineCount() ||
+        line < visible.startLineNumber - 1 ||
+        line > visible.endLineNumber + 1
+      ) {
+        badges.get(position)?.remove();
+        badges.delete(position);
+        continue;
+      }
+      const badge = badges.get(position) ?? element.appendChild(badgeOf(this.costs[position]));
+      badges.set(position, badge);
+      badge.style.top = `${editor.getBottomForLineNumber(line) - editor.getScrollTop()}px`;
     }
   }
 }
