@@ -10,7 +10,7 @@ import { jsonLines, placemat } from "../command.ts";
 import { type Run, script, type Work } from "./work.ts";
 
 const COMPILATIONS = 3;
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 300_000;
 
 /** Its `ms` is the whole call's: tracing, the clear computation, the simulation and, the first time, compiling. */
 export interface OwnRun extends Run {
