@@ -120,8 +120,11 @@ export function* costBy<Group>(
   for (let node = 0; node < physical.size; node++) {
     if (isPausePoint(node)) yield;
     const group = groupOf(node);
-    const cost = costs.get(group) ?? { ...noTraffic(), ops: 0, rounds: 0 };
-    costs.set(group, cost);
+    let cost = costs.get(group);
+    if (!cost) {
+      cost = { ...noTraffic(), ops: 0, rounds: 0 };
+      costs.set(group, cost);
+    }
     owners.push(cost);
     cost.ops += 1;
     for (let position = physical.operandCount(node) - 1; position >= 0; position--) {

@@ -1,14 +1,13 @@
 // How far the secret computation strays from the clear one.
 import type { Finding, Graph, NodeId } from "#ir/graph.ts";
-import type { Holding } from "#ir/holdings.ts";
 import { random } from "#ir/ops/random.ts";
 import type { Task } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";
-import type { TensorType } from "#ir/type.ts";
 import type { Runtime } from "#runtime/runtime.ts";
-import { assemble } from "#simulate/holdings.ts";
-import { type Setting, Simulation } from "#simulate/simulation.ts";
+import { withShortcuts } from "#simulate/shortcuts.ts";
+import { type Results, type Setting, Simulation } from "#simulate/simulation.ts";
 import { largestGap, largestMagnitude } from "./gap.ts";
+import { withGauges } from "./gauges.ts";
 import { runInClear, type Shadow } from "./shadow.ts";
 
 /** A result is worth a warning once its error passes both of these. */
@@ -49,7 +48,7 @@ export function compareResults(
     const gap = largestGap(secret.get(origin) as Tensor, expected);
     gaps.set(origin, gap);
     const isFloat = expected.dtype.kind === "float";
-    if (gap === 0 || (isFloat && gap <= Math.max(noise, RELATIVE_ERROR * largestMagnitude(expected))))
+    if (gap === 0 || (isFloat && (gap <= noise || gap <= RELATIVE_ERROR * largestMagnitude(expected))))
       continue;
     if (hasFixedMask(logical)) {
       const message =
@@ -70,47 +69,36 @@ export function compareResults(
   return { gaps, warnings };
 }
 
-/** The error of each fixed-point op's value, by origin; NaN for the other ops. It runs both computations again. */
-export function* errorsByOp(
+export interface Measured extends Results {
+  /** The error of each fixed-point op's value, by origin; NaN for the other ops. */
+  readonly errors: Float64Array;
+}
+
+/** Runs the secret computation with every fixed-point value as one more result, and the clear one against those. */
+export function* runAndMeasure(
   shadow: Shadow,
   physical: Graph,
   runtime: Runtime,
   setting: Setting,
   origins: number,
-): Task<Float64Array> {
+): Task<Measured> {
   const { logical } = shadow;
-  const expected = new Map<NodeId, Tensor>();
-  yield* runInClear(shadow, runtime, setting, (node, value) => {
-    expected.set(node, { ...value, bytes: value.bytes.slice() });
-  });
-
-  // Each value is measured as soon as the last of its parts exists.
-  const measures = [...expected.keys()].flatMap((node) => {
-    const holding = physical.holdings.get(logical.origin(node));
-    const parts = holding?.parts.filter(({ isZero }) => !isZero).map(({ nodes }) => nodes[0]) ?? [];
-    const isWhole = parts.length > 0 && parts.every((part) => part !== undefined);
-    return isWhole ? [{ node, holding: holding as Holding, parts, ready: Math.max(...parts) + 1 }] : [];
-  });
-  measures.sort((a, b) => a.ready - b.ready);
-  const lastReader = new Map(
-    measures.flatMap((measure) => measure.parts.map((part) => [part, measure] as const)),
+  const simulation = yield* Simulation.start(
+    runtime,
+    yield* withShortcuts(yield* withGauges(logical, physical)),
+    setting,
   );
-
-  const errors = new Float64Array(origins).fill(Number.NaN);
-  const kept = new Map<NodeId, Tensor>();
-  const simulation = yield* Simulation.start(runtime, physical, setting);
   try {
-    for (const measure of measures) {
-      const { node, holding, parts, ready } = measure;
-      yield* simulation.run(ready, (made) => lastReader.has(made) && kept.set(made, simulation.read(made)));
-      const tensors = parts.map((part) => kept.get(part) as Tensor);
-      const value = yield* assemble(runtime, holding, tensors, (logical.type(node) as TensorType).dtype);
-      errors[logical.origin(node)] = largestGap(value, expected.get(node) as Tensor);
-      for (const part of parts) if (lastReader.get(part) === measure) kept.delete(part);
-      yield;
-    }
+    yield* simulation.run();
   } finally {
     simulation.dispose();
   }
-  return errors;
+  const errors = new Float64Array(origins).fill(Number.NaN);
+  const clear = yield* runInClear(shadow, runtime, setting, (node, expected) => {
+    const origin = logical.origin(node);
+    const value = simulation.results.get(origin);
+    if (value) errors[origin] = largestGap(value, expected);
+  });
+  const results = new Map([...simulation.results].filter(([origin]) => clear.results.has(origin)));
+  return { results, sizes: simulation.sizes, errors };
 }

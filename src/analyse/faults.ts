@@ -3,11 +3,13 @@ import { type Bindings, substituteDim } from "#ir/dim.ts";
 import { type FixedDType, fixed, headroom } from "#ir/dtype.ts";
 import type { Finding, Graph, NodeId } from "#ir/graph.ts";
 import { broadcastLayout, denseLayout } from "#ir/loops/layout.ts";
+import { has } from "#ir/op.ts";
 import { div } from "#ir/ops/arithmetic.ts";
 import { decrypt } from "#ir/ops/ciphers.ts";
 import { cast } from "#ir/ops/conversions.ts";
 import { log, log2, sqrt } from "#ir/ops/functions.ts";
 import { constant } from "#ir/ops/sources.ts";
+import { elementCount } from "#ir/shape.ts";
 import { floatsOf, type Tensor } from "#ir/tensor.ts";
 import type { TensorType } from "#ir/type.ts";
 import { assumption, knownValues, type Width } from "#lower/ranges.ts";
@@ -35,6 +37,71 @@ function coordinates(index: number, shape: readonly number[]): number[] {
   return shape.map((length, axis) => Math.floor(index / strides[axis]) % length);
 }
 
+/** What a protocol needs of each element of a tensor: that `least <= element * scale < limit`. */
+interface Requirement {
+  readonly kind: Kind;
+  readonly tensor: Tensor;
+  readonly least: number;
+  readonly limit: number;
+  readonly scale: number;
+  /** If not, it is the element's magnitude that counts. */
+  readonly isSigned: boolean;
+}
+
+function meets({ least, limit, scale, isSigned }: Requirement, element: number): boolean {
+  const value = (isSigned ? element : Math.abs(element)) * scale;
+  return least <= value && value < limit;
+}
+
+function isMet(requirement: Requirement): boolean {
+  const values = floatsOf(requirement.tensor);
+  for (let index = 0; index < values.length; index++) if (!meets(requirement, values[index])) return false;
+  return true;
+}
+
+/** In the order in which to blame them: the operand that the protocol is particular about, then the result. */
+function requirementsOf(
+  logical: Graph,
+  node: NodeId,
+  width: Width,
+  result: Tensor,
+  operandAt: (position: number) => Tensor,
+  sizes: Bindings,
+): Requirement[] {
+  const op = logical.op(node);
+  const dtype = (logical.type(node) as TensorType).dtype as FixedDType;
+  const { resultBits, summed = 1, operand } = assumption(logical, node, dtype, width);
+  const half = halfUnit(dtype);
+  const requirements: Requirement[] = [];
+  const need = (kind: Kind, tensor: Tensor, least: number, limit: number, scale = 1): void => {
+    const isSigned = kind === "bad-logarithm" || kind === "bad-root";
+    requirements.push({ kind, tensor, least, limit, scale, isSigned });
+  };
+  // A constant divisor is inverted before it is rounded, so only zero itself is too small.
+  const tiny =
+    op === div && knownValues(logical, logical.operand(node, 1)) ? Number.MIN_VALUE : half * (1 + 2 ** -20);
+  if (op === div) need("zero-divisor", operandAt(1), tiny, Infinity);
+  if (op === log || op === log2) need("bad-logarithm", operandAt(0), tiny, Infinity);
+  if (op === sqrt) need("bad-root", operandAt(0), 0, Infinity);
+  if (operand) need("large-operand", operandAt(operand.position), 0, 2 ** operand.bits - half);
+  need("overflow", result, 0, 2 ** resultBits - half, Math.max(substituteDim(summed, sizes) as number, 1));
+  return requirements;
+}
+
+function halfUnit({ fractional }: FixedDType): number {
+  return 2 ** -(fractional + 1);
+}
+
+/** The element of a tensor that broadcasts to each position of a shape. */
+function readerOf(tensor: Tensor, shape: readonly number[]): (index: number) => number {
+  const values = floatsOf(tensor);
+  if (values.length === 1 || values.length === elementCount(shape))
+    return (index) => values[index % values.length];
+  const { strides } = broadcastLayout(denseLayout(tensor.shape), shape);
+  return (index) =>
+    values[coordinates(index, shape).reduce((at, along, axis) => at + along * strides[axis], 0)];
+}
+
 /** Checks a fixed-point node's clear value, and the operand that its protocol is particular about. */
 export function findFault(
   logical: Graph,
@@ -45,52 +112,27 @@ export function findFault(
   sizes: Bindings,
 ): Fault | undefined {
   const op = logical.op(node);
-  const dtype = (logical.type(node) as TensorType).dtype as FixedDType;
-  const { resultBits, summed = 1, operand } = assumption(logical, node, dtype, width);
-  const halfUnit = 2 ** -(dtype.fractional + 1);
-  const count = Math.max(substituteDim(summed, sizes) as number, 1);
-  const [resultLimit, operandLimit] = [resultBits, operand?.bits ?? Infinity].map(
-    (bits) => 2 ** bits - halfUnit,
-  );
-  // A constant divisor is inverted before it is rounded, so only zero itself is too small.
-  const tiny =
-    op === div && knownValues(logical, logical.operand(node, 1))
-      ? Number.MIN_VALUE
-      : halfUnit * (1 + 2 ** -20);
+  // What is only moved has been checked where it was made.
+  if (has(op, "moves")) return undefined;
+  const unmet = requirementsOf(logical, node, width, result, operandAt, sizes).filter((each) => !isMet(each));
+  if (unmet.length === 0) return undefined;
 
-  const reader = (position: number): ((index: number) => number) => {
-    const tensor = operandAt(position);
-    const values = floatsOf(tensor);
-    if (values.length === 1 || tensor.bytes.length === result.bytes.length)
-      return (index) => values[index % values.length];
-    const { strides } = broadcastLayout(denseLayout(tensor.shape), result.shape);
-    return (index) =>
-      values[coordinates(index, result.shape).reduce((at, along, axis) => at + along * strides[axis], 0)];
-  };
-  const limited = operand && reader(operand.position);
-  const divisor = op === div ? reader(1) : undefined;
-
-  const values = floatsOf(result);
+  const readers = unmet.map(({ tensor }) => readerOf(tensor, result.shape));
   const diagnose = (index: number): [Kind, number] | undefined => {
-    const [x, y] = [limited?.(index) ?? 0, values[index]];
-    if (divisor && Math.abs(divisor(index)) < tiny) return ["zero-divisor", divisor(index)];
-    if ((op === log || op === log2) && x < tiny) return ["bad-logarithm", x];
-    if (op === sqrt && x < 0) return ["bad-root", x];
-    if (Math.abs(x) >= operandLimit) return ["large-operand", x];
-    if (Math.abs(y) * count < resultLimit) return undefined;
-    return [
-      Number.isNaN(y) || (!Number.isFinite(y) && (op === cast || op === constant))
-        ? "not-finite"
-        : "overflow",
-      y * count,
-    ];
+    const broken = unmet.findIndex((requirement, at) => !meets(requirement, readers[at](index)));
+    if (broken < 0) return undefined;
+    const { kind, scale } = unmet[broken];
+    const value = readers[broken](index);
+    const isNotFinite = Number.isNaN(value) || (!Number.isFinite(value) && (op === cast || op === constant));
+    return [isNotFinite ? "not-finite" : kind, value * scale];
   };
 
+  const half = halfUnit((logical.type(node) as TensorType).dtype as FixedDType);
+  const length = elementCount(result.shape);
   let first: [Kind, number] | undefined;
   let largest = 0;
   const elements: number[] = [];
-  for (let index = 0; index < values.length; index++) {
-    if (!operand && Math.abs(values[index]) * count < resultLimit) continue;
+  for (let index = 0; index < length; index++) {
     const found = diagnose(index);
     if (!found) continue;
     // NaN in an input is always an error, so it is named before any value that is merely large.
@@ -100,7 +142,7 @@ export function findFault(
     } else {
       elements.push(index);
     }
-    largest = Math.max(largest, Math.abs(found[1]) + halfUnit);
+    largest = Math.max(largest, Math.abs(found[1]) + half);
   }
   return (
     first && {

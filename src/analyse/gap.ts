@@ -2,9 +2,16 @@ import { float64 } from "#ir/dtype.ts";
 import { elementCount, sameShape } from "#ir/shape.ts";
 import { elementAt, floatsOf, type Tensor } from "#ir/tensor.ts";
 
-function sameBytes(left: Uint8Array, right: Uint8Array): boolean {
-  for (let index = 0; index < left.length; index++) if (left[index] !== right[index]) return false;
-  return true;
+/** Four bytes at a time, as far as that goes. */
+export function sameBytes(left: Uint8Array, right: Uint8Array): boolean {
+  const [xs, ys] = [left, right].map(
+    ({ buffer, byteOffset, length }) => new Int32Array(buffer, byteOffset, length >>> 2),
+  );
+  for (let index = 0; index < xs.length; index++) if (xs[index] !== ys[index]) return false;
+  return (
+    left.length === right.length &&
+    left.subarray(4 * xs.length).every((byte, at) => byte === right[4 * xs.length + at])
+  );
 }
 
 function numbersOf(tensor: Tensor): ArrayLike<number> {
@@ -15,12 +22,13 @@ function numbersOf(tensor: Tensor): ArrayLike<number> {
 /** The largest difference between two tensors of one dtype. NaN equals NaN, and is infinitely far from the rest. */
 export function largestGap(left: Tensor, right: Tensor): number {
   if (!sameShape(left.shape, right.shape)) return Infinity;
-  if (sameBytes(left.bytes, right.bytes)) return 0;
+  if (left.dtype !== float64 && sameBytes(left.bytes, right.bytes)) return 0;
   const [xs, ys] = [numbersOf(left), numbersOf(right)];
   let gap = 0;
   for (let index = 0; index < xs.length; index++) {
     const [x, y] = [xs[index], ys[index]];
-    if (x !== y && !Object.is(x, y)) gap = Math.max(gap, Math.abs(x - y) || Infinity);
+    const distance = Math.abs(x - y);
+    if (!(distance <= gap) && !Object.is(x, y)) gap = distance || Infinity;
   }
   return gap;
 }

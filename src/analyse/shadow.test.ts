@@ -179,14 +179,15 @@ test("a result that rounding has changed gets a warning", () => {
   ]);
 });
 
-test("error is measured for each op", () => {
+test.each([false, true])("error is measured for each op (as the hosts run: %s)", (measuresOps) => {
   const s = new Sketch();
   const dtype = fixed(8, 4);
   const [x, y] = [s.input(alice, [0.1], dtype), s.input(bob, [2], dtype)];
   const total = s.op(add, [x, y]);
   const product = s.op(mul, [total, y]);
   const result = s.output(product);
-  const { outcome } = s.run();
+  const { outcome } = s.run(0, measuresOps);
+  expect(outcome.results).toEqual(s.run().outcome.results);
   const errors = finish(outcome.errors());
   expect([x, y, total, product].map((node) => Number(errors[node].toFixed(9)))).toEqual([
     0.025, 0, 0.025, 0.05,

@@ -21,6 +21,7 @@ interface Manner {
   /** As Python would: with its output, and without the computations that it never calls. */
   readonly asPython?: boolean;
   readonly simulate?: boolean;
+  readonly measuresOps?: boolean;
 }
 
 export interface Execution extends RunResult {
@@ -57,7 +58,7 @@ export async function execute(
   options: ProgramOptions,
   manner: Manner,
 ): Promise<Execution> {
-  const { asPython = false, simulate = true } = manner;
+  const { asPython = false, simulate = true, measuresOps } = manner;
   const { cells, notices, seed, named } = open(file);
   const engine = new Engine({ runsOnce: true, threads });
   const name: Namer = (source) =>
@@ -89,6 +90,7 @@ export async function execute(
     scriptPath,
     directory: dirname(scriptPath),
     simulate,
+    measuresOps,
     skipsUncalled: asPython,
   };
   const task = engine.run({ ...program, seed: options.seed ?? seed }, (event) => {

@@ -103,6 +103,7 @@ export async function report(file: string, args: string[], options: ReportOption
   const settings = checkedSettings(options);
   const { status, evaluations, kernels, engine, name } = await execute(file, args, options, {
     simulate: options.run,
+    measuresOps: true,
   });
   if (status !== 0) return;
   const assessments: Assessment[] = [];

@@ -41,7 +41,11 @@ export class Computations implements Session {
 
   constructor(
     private readonly pipeline: Pipeline,
-    private readonly options: { readonly seed: number; readonly simulate: boolean },
+    private readonly options: {
+      readonly seed: number;
+      readonly simulate: boolean;
+      readonly measuresOps?: boolean;
+    },
     private readonly reporter: Reporter,
   ) {
     this.runtime = pipeline.runtime;
@@ -69,6 +73,7 @@ export class Computations implements Session {
       seed: this.options.seed,
       runs: this.runs,
       simulates: this.options.simulate,
+      measuresOps: this.options.measuresOps,
     };
     const progress = (fraction: number): void => listen({ kind: "progress", evaluation: id, fraction });
     yield* this.pipeline.evaluate(evaluation, job, { diagnose, compiled: announce, progress });

@@ -22,6 +22,8 @@ export interface Program extends Pick<InterpreterOptions, "files" | "argv" | "di
   readonly seed: number;
   /** If not, results come from the clear computation and costs from shapes alone. */
   readonly simulate: boolean;
+  /** Whether each op's error will be asked for, and so is best measured as the hosts run. */
+  readonly measuresOps?: boolean;
   /** Whether to do only what Python would, and so not trace the computations that are never called. */
   readonly skipsUncalled?: boolean;
   /** Whether each cell also shows its last value and its figures, as in a notebook. */

@@ -39,7 +39,7 @@ export interface Compiled {
 export interface Outcome extends Results {
   /** The largest gap between a result and the clear computation. Missing if the hosts were not simulated. */
   readonly maxError?: number;
-  /** The same for each op, by origin; NaN where it is not measured. The first call runs everything again. */
+  /** The same for each op, by origin; NaN where it is not measured. Unless the job measured them, the first call runs everything again. */
   errors?(): Task<Float64Array>;
 }
 

@@ -1,5 +1,6 @@
 import { totalCost } from "#analyse/cost.ts";
-import { compareResults, errorsByOp } from "#analyse/errors.ts";
+import { compareResults, type Measured, runAndMeasure } from "#analyse/errors.ts";
+import { sameBytes } from "#analyse/gap.ts";
 import { findFreeOps } from "#analyse/hints.ts";
 import { checkPrivacy } from "#analyse/privacy.ts";
 import { assess, buildShadow } from "#analyse/shadow.ts";
@@ -9,7 +10,7 @@ import { constant } from "#ir/ops/sources.ts";
 import { scheduleRounds } from "#ir/rounds.ts";
 import type { Task } from "#ir/task.ts";
 import { constantOf, digest, type Tensor } from "#ir/tensor.ts";
-import { asExported, lowerForExport } from "#lower/passes/for-export.ts";
+import { lowerForPricing } from "#lower/passes/for-export.ts";
 import { LOGICAL_PASSES, type Pass, PHYSICAL_PASSES, runPasses } from "#lower/passes/passes.ts";
 import { checkPlacements } from "#lower/placements.ts";
 import type { Width } from "#lower/ranges.ts";
@@ -29,6 +30,8 @@ export interface Job {
   readonly runs: Map<string, number>;
   /** If not, its results come from the clear computation, and its costs from shapes alone. */
   readonly simulates: boolean;
+  /** Whether each op's error will be wanted. Measuring it as the hosts run spares running them again. */
+  readonly measuresOps?: boolean;
 }
 
 export interface Listener {
@@ -51,6 +54,8 @@ type Remember = <Result extends Results>(kind: string, start: () => Task<Result>
 
 /** A row, its edges, and its share of holdings and analyses. */
 const BYTES_PER_NODE = 80;
+/** How much of an input is hashed to find the one that it may equal. */
+const SAMPLED_BYTES = 4096;
 
 function tensorBytes(tensors: Iterable<Tensor>): number {
   let total = 0;
@@ -77,6 +82,7 @@ export class Pipeline {
   private readonly memo = new Memo();
   /** By physical graph. */
   private readonly shortcuts = new WeakMap<Graph, Graph>();
+  private inputsSeen = 0;
   /** Of the latest run, which may be carrying on a simulation that an earlier one began. */
   private progress?: Listener["progress"];
 
@@ -122,7 +128,7 @@ export class Pipeline {
       listener.compiled();
       this.progress = listener.progress;
       const setting = settingOf(job, fingerprint);
-      const run = this.runMemo(setting)("secret", () => this.simulate(compiled.physical, setting));
+      const run = (yield* this.runMemo(setting))("secret", () => this.simulate(compiled.physical, setting));
       evaluation.outcome = yield* timed("run", run);
       evaluation.replay = () => Simulation.start(runtime, compiled.physical, setting);
       evaluation.cost = yield* totalCost({ ...compiled, sizes: evaluation.outcome.sizes }, traced.hosts);
@@ -136,7 +142,7 @@ export class Pipeline {
     if (!checked.canLower) return;
 
     const setting = job && settingOf(job, fingerprint);
-    const remember = this.runMemo(setting);
+    const remember = yield* this.runMemo(setting);
     const shadow =
       setting &&
       (yield* timed(
@@ -162,7 +168,7 @@ export class Pipeline {
     evaluation.compiled = compiled;
     evaluation.cost = yield* totalCost({ ...compiled, sizes: clear?.sizes }, traced.hosts);
     evaluation.exported = function* () {
-      const exported = yield* asExported(yield* lowerForExport(traced.graph, runtime));
+      const exported = yield* lowerForPricing(logical);
       return {
         physical: exported,
         rounds: yield* scheduleRounds(exported),
@@ -180,20 +186,25 @@ export class Pipeline {
 
     listener.compiled();
     this.progress = listener.progress;
-    const run = yield* timed(
-      "run",
-      remember("secret", () => this.simulate(physical, setting)),
-    );
+    const measure = (): Task<Measured> =>
+      runAndMeasure(shadow, physical, runtime, setting, traced.graph.size);
+    let measured = job.measuresOps ? yield* timed("run", measure()) : undefined;
+    const run =
+      measured ??
+      (yield* timed(
+        "run",
+        remember("secret", () => this.simulate(physical, setting)),
+      ));
     const { gaps, warnings } = compareResults(logical, run.results, clear.results);
     report(warnings);
-    let errors: Float64Array | undefined;
     evaluation.replay = () => Simulation.start(runtime, physical, setting);
     evaluation.outcome = {
-      ...run,
+      results: run.results,
+      sizes: run.sizes,
       maxError: [...gaps.values()].reduce((largest, gap) => Math.max(largest, gap), 0),
       *errors() {
-        errors ??= yield* errorsByOp(shadow, physical, runtime, setting, traced.graph.size);
-        return errors;
+        measured ??= yield* measure();
+        return measured.errors;
       },
     };
     // Rounding can make a secret comparison, and so a size, differ from the clear one.
@@ -257,12 +268,28 @@ export class Pipeline {
     }
   }
 
-  private runMemo(setting: Setting | undefined): Remember {
-    if (!setting || !this.remembersRuns) return (_, start) => start();
-    const key = digest(
-      setting.seed,
-      ...[...setting.inputs].map(([node, tensor]) => ` ${node} ${constantOf(tensor).text}`),
+  /** Equal for equal tensors only. An edit mostly leaves the data as it was, and comparing is far quicker than hashing. */
+  private *nameOf(tensor: Tensor): Task<string> {
+    const { dtype, shape, bytes } = tensor;
+    const likeness = `input ${digest(`${dtype.name} ${shape}`, bytes.subarray(0, SAMPLED_BYTES))}`;
+    if (bytes.length <= SAMPLED_BYTES) return likeness;
+    const name = `input ${this.inputsSeen++}`;
+    const first = yield* this.memo.get(
+      likeness,
+      function* () {
+        yield;
+        return { name, bytes };
+      },
+      () => bytes.length,
     );
+    return first.bytes === bytes || sameBytes(first.bytes, bytes) ? first.name : constantOf(tensor).text;
+  }
+
+  private *runMemo(setting: Setting | undefined): Task<Remember> {
+    if (!setting || !this.remembersRuns) return (_, start) => start();
+    const names: string[] = [];
+    for (const [node, tensor] of setting.inputs) names.push(` ${node} ${yield* this.nameOf(tensor)}`);
+    const key = digest(setting.seed, names.join());
     return (kind, start) =>
       this.memo.get(`${kind} ${key}`, start, ({ results }) => tensorBytes(results.values()));
   }

@@ -6,7 +6,7 @@ import type { Task } from "#ir/task.ts";
 import type { Tensor } from "#ir/tensor.ts";
 import type { TensorType } from "#ir/type.ts";
 import type { Evaluation } from "#pipeline/evaluation.ts";
-import { assemble } from "#simulate/holdings.ts";
+import { assemble, nodesOfWhole } from "#simulate/holdings.ts";
 import { Replay } from "#simulate/replay.ts";
 import type { Shown } from "./tensors.ts";
 
@@ -21,13 +21,6 @@ export type ValueReference =
 
 const MAX_CACHED_BYTES = 128 * 2 ** 20;
 const ENTRY_BYTES = 256;
-
-/** The first copy of each part that is not zero, or `undefined` if one of them was never needed. */
-export function nodesOfWhole({ parts }: Holding): NodeId[] | undefined {
-  const held = parts.filter(({ isZero }) => !isZero);
-  const isWhole = held.length > 0 && held.every(({ nodes }) => nodes.length > 0);
-  return isWhole ? held.map(({ nodes }) => Math.min(...nodes)) : undefined;
-}
 
 /** Reads the values of a run that was simulated. It takes one task at a time. Dispose of it after use. */
 export class Reader {

@@ -11,10 +11,11 @@ import { formatType, type TensorType } from "#ir/type.ts";
 import { SECRET } from "#layout/secrecy.ts";
 import type { Selection } from "#layout/selection.ts";
 import { nodeLabel } from "#layout/words.ts";
+import { nodesOfWhole } from "#simulate/holdings.ts";
 import type { Schedule } from "#simulate/schedule.ts";
 import type { Dossier } from "./dossier.ts";
 import type { Line } from "./lines.ts";
-import { nodesOfWhole, type Reader, type ValueReference } from "./reader.ts";
+import type { Reader, ValueReference } from "./reader.ts";
 import { type HeatMap, indicesOf, type Shown, textAt, thumbnailOf, valueAt } from "./tensors.ts";
 
 export interface Piece {

@@ -73,8 +73,8 @@ export class Sketch {
     return this.evaluate(undefined);
   }
 
-  run(seed = 0) {
-    return this.evaluate({ inputs: this.inputs, seed, runs: new Map(), simulates: true });
+  run(seed = 0, measuresOps = false) {
+    return this.evaluate({ inputs: this.inputs, seed, runs: new Map(), simulates: true, measuresOps });
   }
 
   private evaluate(job: Job | undefined) {
