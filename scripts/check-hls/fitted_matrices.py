@@ -41,14 +41,15 @@ def matmul16():
     return matmul, [*zeros(I32, 256, 256, 256), I32(16), I32(1)]
 
 
-def matmul3(directive):
+def matmul3(outer, inner=NO_PIPELINE):
     def matmul(a, b, r):
         memories(a, b, r)
         for i in range(3):
             for j in range(3):
-                pragma(directive)
+                pragma(outer)
                 r[i, j] = 0
                 for k in range(3):
+                    pragma(inner)
                     r[i, j] += a[i, k] * b[k, j]
 
     return matmul, zeros(I8, (3, 3), (3, 3)) + zeros(I16, (3, 3))
@@ -365,6 +366,9 @@ DESIGNS = {
     "matmul3-plain-2015": lambda: matmul3(NO_PIPELINE),
     "matmul3-plain-2016": lambda: matmul3(NO_PIPELINE),
     "matmul3-pipelined-2015": lambda: matmul3(PIPELINE),
+    "matmul3-plain-2020": lambda: matmul3(NO_PIPELINE),
+    "matmul3-pipelined-2020": lambda: matmul3(PIPELINE),
+    "matmul3-inner-2020": lambda: matmul3(NO_PIPELINE, PIPELINE),
     "mvt64-2022": mvt_plain,
     "syrk64-2022": syrk,
     "two-products64-2022": two_products,

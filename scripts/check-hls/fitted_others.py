@@ -94,6 +94,23 @@ def channel_sums():
     return kernel, zeros(I16, 32, 32)
 
 
+def diamond():
+    def kernel(a, out):
+        memories(a, out)
+        pragma("HLS dataflow")
+        p, q, r, s = np.empty(100, np.uint8), np.empty(100, np.uint8), np.empty(100, np.uint8), np.empty(100, np.uint8)
+        for i in range(100).pipeline().unroll(2):
+            p[i] = q[i] = a[i] * 3
+        for i in range(100).pipeline().unroll(2):
+            r[i] = p[i] + 25
+        for i in range(100).pipeline().unroll(2):
+            s[i] = q[i] * 2
+        for i in range(100).pipeline().unroll(2):
+            out[i] = r[i] + s[i] * 2
+
+    return kernel, zeros(np.uint8, 100, 100)
+
+
 def running_sum(a, out, limit):
     pragma("HLS inline off")
     total = pl_int13(0)
@@ -206,6 +223,7 @@ DESIGNS = {
     "sha256-block-2025": sha256_block,
     "histogram-2022": histogram,
     "channel-sums-2016": channel_sums,
+    "diamond-2022": diamond,
     "running-sums-2017": two_running_sums,
     "nussinov60-2022": nussinov,
     "sparse-product-2020": sparse_product,

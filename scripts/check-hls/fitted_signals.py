@@ -109,6 +109,44 @@ def fir_tested_first(c, port="HLS interface ap_none port=x", directive=NO_PIPELI
     return fir, [I32(1)]
 
 
+def fir_choosing(c, unroll=1, split="HLS inline"):
+    s = np.zeros(len(c), I32)
+
+    def fir(x):
+        wires(x)
+        pragma(split)
+        acc = 0
+        for i in range(len(c) - 1, -1, -1).unroll(unroll):
+            if i == 0:
+                s[0] = sample = x
+            else:
+                s[i] = sample = s[i - 1]
+            acc += c[i] * sample
+        return acc
+
+    return fir, [I32(1)]
+
+
+def fir_in_17_bits():
+    c, s = TAPS_128.astype(pl_int5), np.zeros(128, pl_int17)
+
+    def fir(x):
+        wires(x)
+        pragma("HLS interface s_axilite port=return")
+        pragma(NO_PIPELINE)
+        acc = pl_int21(0)
+        for i in range(127, -1, -1):
+            if i == 0:
+                acc += pl_int17(x) * c[0]
+                s[0] = x
+            else:
+                s[i] = s[i - 1]
+                acc += s[i] * c[i]
+        return pl_int17(acc)
+
+    return fir, [I32(1)]
+
+
 def fir_in_registers(c):
     s = np.zeros(128, I32)
 
@@ -277,6 +315,47 @@ def dft_buffered():
     return dft, zeros(F32, 256, 256)
 
 
+def dft_copied_out(directive, unroll=1):
+    def dft(xr, xi, yr, yi):
+        memories(xr, xi, yr, yi)
+        r, m = np.empty(256, F32), np.empty(256, F32)
+        for i in range(256).unroll(unroll):
+            pragma(NO_PIPELINE)
+            r[i] = 0
+            m[i] = 0
+            for j in range(256):
+                pragma(directive)
+                k = i * j % 256
+                r[i] += xr[j] * COS[k] - xi[j] * SIN[k]
+                m[i] += xr[j] * SIN[k] + xi[j] * COS[k]
+        for i in range(256):
+            yr[i] = r[i]
+            yi[i] = m[i]
+
+    return dft, zeros(F32, 256, 256, 256, 256)
+
+
+def dft_without_tables():
+    def dft(xr, xi):
+        memories(xr, xi)
+        r, m = np.empty(256, F32), np.empty(256, F32)
+        for i in range(256):
+            pragma(NO_PIPELINE)
+            r[i] = 0
+            m[i] = 0
+            w = F32(F64(2 * np.pi / 256) * F32(i))
+            for j in range(256):
+                pragma(NO_PIPELINE)
+                c, s = np.cos(F32(j) * w), -np.sin(F32(j) * w)
+                r[i] += xr[j] * c - xi[j] * s
+                m[i] += xr[j] * s + xi[j] * c
+        for i in range(256):
+            xr[i] = r[i]
+            xi[i] = m[i]
+
+    return dft, zeros(F32, 256, 256)
+
+
 def dft_by_eights():
     def dft(xr, xi, yr, yi):
         memories(xr, xi, yr, yi)
@@ -391,6 +470,7 @@ def dct8x8(outer=NO_PIPELINE, inner=NO_PIPELINE, copying=NO_PIPELINE, banks=1):
 
 
 AXI_LITE, UNROLL = "HLS interface s_axilite port=x", "HLS unroll"
+COMPLETE = "HLS array_partition variable=s complete"
 DESIGNS = {
     "fir11-hoisted-2018": fir11_hoisted,
     "fir11-fission-2018": lambda: fir11_fission(1),
@@ -418,6 +498,16 @@ DESIGNS = {
     "fir11-shift-unrolled-2025": lambda: fir11_two_loops(UNROLL, NO_PIPELINE),
     "fir11-registers-2025": lambda: fir11_two_loops(UNROLL, NO_PIPELINE, True),
     "fir11-pipelined-2025": lambda: fir11_two_loops(UNROLL, PIPELINE, True),
+    "fir11-choosing-2017": lambda: fir_choosing(TAPS_11),
+    "fir128-unroll2-2017": lambda: fir_choosing(TAPS_128, 2),
+    "fir128-registers-2017": lambda: fir_choosing(TAPS_128, split=COMPLETE),
+    "fir128-blocks-2017": lambda: fir_choosing(TAPS_128, split="HLS array_partition variable=s block factor=64"),
+    "fir128-hoisted-2017": lambda: fir_table(TAPS_128, NO_PIPELINE),
+    "fir128-ii1-2017": lambda: fir_table(TAPS_128, PIPELINE),
+    "fir128-17-bits-2022": fir_in_17_bits,
+    "dft256-unroll2-2022": lambda: dft_copied_out(PIPELINE, 2),
+    "dft256-copied-out-2023": lambda: dft_copied_out(NO_PIPELINE),
+    "dft256-sines-2023": dft_without_tables,
     "dft256-sequential-2021": dft_sequential,
     "dft256-dataflow-2021": dft_dataflow,
     "dft256-in-place-2018": dft_in_place,
@@ -431,4 +521,8 @@ DESIGNS = {
     "dct8-inner-2015": lambda: dct8x8(inner=PIPELINE, copying=PIPELINE),
     "dct8-outer-2015": lambda: dct8x8(PIPELINE, copying=PIPELINE),
     "dct8-banks-2015": lambda: dct8x8(PIPELINE, copying=PIPELINE, banks=8),
+    "dct8-plain-2020": dct8x8,
+    "dct8-inner-2020": lambda: dct8x8(inner=PIPELINE, copying=PIPELINE),
+    "dct8-outer-2020": lambda: dct8x8(PIPELINE, copying=PIPELINE),
+    "dct8-banks-2020": lambda: dct8x8(PIPELINE, copying=PIPELINE, banks=8),
 }

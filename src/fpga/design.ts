@@ -73,7 +73,7 @@ export interface Operation {
   readonly value?: bigint | number;
   /**
    * Also how a vendor would build it: `fused` into a DSP, part of a `ternary` adder, in a `burst`, as a
-   * `decode` of an index, or as a load that is `forwarded` the last store.
+   * `decode` of an index or the sum of an `address`, or as a load that is `forwarded` the last store.
    */
   detail?: string;
   readonly variable?: Variable;

@@ -101,7 +101,9 @@ export class Indices {
     const c = this.circuit;
     const sum = this.nested(terms, type).reduce((total, { atom, factor }) => {
       const term = multiply(c, atom, c.constant(Math.abs(factor)), this.shiftAddDigits, type);
-      return c.integer(factor > 0 ? "add" : "sub", [total, term], type);
+      const next = c.integer(factor > 0 ? "add" : "sub", [total, term], type);
+      if (next.opcode === "join") next.detail = "address";
+      return next;
     }, c.constant(0));
     return c.integer("add", [sum, c.constant(offset)], type);
   }

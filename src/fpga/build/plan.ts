@@ -119,7 +119,8 @@ class Planner {
   /** Vitis pipelines innermost loops, unless they are short and their parent does other work: then the parent. */
   private automatic(loop: SourceLoop, counters: ReadonlySet<Part>): LoopPlan["pipeline"] {
     const threshold = this.prepared.target.costs.habits.autoPipeline;
-    if (threshold === undefined || this.directives.on("pipeline", loop)?.off) return undefined;
+    const isOff = [loop, undefined].some((place) => this.directives.on("pipeline", place)?.off);
+    if (threshold === undefined || isOff) return undefined;
     const left = this.remaining(loop.body);
     const isShort = (inner: SourceLoop): boolean => this.nestTrips(inner) <= threshold;
     const absorbs = left.length === 0 || (!this.isPerfect(loop) && left.every(isShort));

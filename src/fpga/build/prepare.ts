@@ -22,6 +22,8 @@ export interface Prepared {
   readonly running: ReadonlyMap<SourceLoop, Variable>;
   /** The arrays whose lengths follow from the arguments, with their lengths in the call. */
   readonly allocated: ReadonlyMap<Memory, number>;
+  /** Variables that spare a loop the loads of an element, unless it is pipelined. */
+  readonly mirrored: ReadonlyMap<Variable, Element>;
   /** The calls that are not inlined. */
   readonly modules: ReadonlySet<Inlined>;
 }
@@ -107,14 +109,18 @@ function promote(
     block.flatMap((s): Statement[] => {
       if (s.kind !== "store" || s.view.memory !== memory) return [mapBlocks(s, assignments)];
       const assignment: Statement = { kind: "assign", variable, value: s.value, at: s.at, within: s.within };
-      return keepsStores ? [assignment, { ...s, value: variable }] : [assignment];
+      return keepsStores ? [s, assignment] : [assignment];
     });
   const expression = (x: Expression): Expression =>
     x.kind === "load" && x.view.memory === memory ? variable : x;
   return { ...loop, body: assignments(rewrite(loop.body, { expression })) };
 }
 
-function promoteElements(block: readonly Statement[], promotes: Habits["promotes"]): Statement[] {
+function promoteElements(
+  block: readonly Statement[],
+  promotes: Habits["promotes"],
+  mirrored: Map<Variable, Element>,
+): Statement[] {
   const kept: Statement[] = [];
   for (let s of block) {
     const after: Statement[] = [];
@@ -135,10 +141,11 @@ function promoteElements(block: readonly Statement[], promotes: Habits["promotes
         kept[place] = { kind: "let", variable, value: last.value, ...origin };
       else kept.push({ kind: "let", variable, value: e.load(view, ...indices), ...origin });
       s = promote(s as SourceLoop, view, variable, promotes === "loads");
-      if (promotes !== "loads") after.push({ kind: "store", ...element, value: variable, ...origin });
+      if (promotes === "loads") mirrored.set(variable, element);
+      else after.push({ kind: "store", ...element, value: variable, ...origin });
     }
     kept.push(
-      mapBlocks(s, (inner) => promoteElements(inner, promotes)),
+      mapBlocks(s, (inner) => promoteElements(inner, promotes, mirrored)),
       ...after,
     );
   }
@@ -208,6 +215,7 @@ export function prepare(subject: Subject, target: Target): Prepared {
   const plain = removeAllocations(inlined, new Map(subject.scalars), changesOf(inlined), allocated);
   const running = new Map<SourceLoop, Variable>();
   const { habits } = target.costs;
-  const body = removeBreaks(promoteElements(plain, habits.promotes), running);
-  return { subject, target, body, running, allocated, modules: modulesIn(body, habits) };
+  const mirrored = new Map<Variable, Element>();
+  const body = removeBreaks(promoteElements(plain, habits.promotes, mirrored), running);
+  return { subject, target, body, running, allocated, mirrored, modules: modulesIn(body, habits) };
 }

@@ -74,8 +74,21 @@ export class Slots {
     for (const slot of new Set([...ifTrue.keys(), ...ifFalse.keys()])) {
       if (slot.isGone) continue;
       const [x, y] = [ifTrue.get(slot) ?? this.get(slot), ifFalse.get(slot) ?? this.get(slot)];
-      this.set(slot, this.circuit.select(condition, x, y));
+      this.set(
+        slot,
+        slot.register.storage ? this.update(condition, x, y) : this.circuit.select(condition, x, y),
+      );
     }
+  }
+
+  /** If one side may change an element and the other leaves it, a single condition will do. */
+  private update(condition: Operation, x: Operation, y: Operation): Operation {
+    const c = this.circuit;
+    const mayKeep = ({ opcode, operands }: Operation, old: Operation): boolean =>
+      opcode === "select" && operands[2] === old;
+    if (mayKeep(x, y)) return c.select(c.both(condition, x.operands[0]), x.operands[1], y);
+    if (mayKeep(y, x)) return c.select(c.both(c.not(condition), y.operands[0]), y.operands[1], x);
+    return c.select(condition, x, y);
   }
 
   /** Puts these slots' values into their registers, at the end of the current block. */

@@ -282,11 +282,14 @@ export class Statements {
     const changes = new Set([...changesOf(sources[0].body), ...lasting]);
     slots.flush(changes);
     let iteration!: Iteration;
+    const { demoted } = this.values;
+    if (pipeline) this.values.demoted = this.prepared.mirrored;
     this.straight += Number(pipeline !== undefined);
     const body = this.scoped(true, changes, () => {
       iteration = build();
     });
     this.straight -= Number(pipeline !== undefined);
+    this.values.demoted = demoted;
     const { test, inductions } = iteration;
     const loop: Loop = {
       ...{ kind: "loop", sources, body, test, unroll },

@@ -1,5 +1,4 @@
 // The loop IR's expressions as operations.
-import { float32 } from "#ir/dtype.ts";
 import * as e from "#ir/loops/expressions.ts";
 import {
   type BinaryOperator,
@@ -8,6 +7,7 @@ import {
   isSigned,
   type Memory,
   type Scalar,
+  type Variable,
 } from "#ir/loops/kernel.ts";
 import { denseLayout } from "#ir/loops/layout.ts";
 import type { Habits } from "../costs/table.ts";
@@ -34,13 +34,11 @@ function isOneOf<Table extends object>(table: Table, key: string): key is keyof 
 }
 
 /** The IR calls mathematics in double precision only, but hardware for a float32 is single. */
-function singleCall(x: Computed): Computed | undefined {
-  const [call] = x.operands;
-  if (x.kind !== "convert" || x.type !== float32 || call.kind !== "call") return undefined;
-  const operands = call.operands.map((operand) =>
-    operand.kind === "convert" ? operand.operands[0] : operand,
-  );
-  return operands.every(({ type }) => type === float32) ? { ...call, type: float32, operands } : undefined;
+function singleOperands({ opcode, operands }: Operation): Operation[] | undefined {
+  const widened = operands.map((x) => (x.opcode === "fconvert" ? x.operands[0] : x));
+  return opcode === "fcall" && widened.every(({ isFloat, width }) => isFloat && width === 32)
+    ? widened
+    : undefined;
 }
 
 export class Values {
@@ -48,6 +46,8 @@ export class Values {
   readonly slots = new Slots(this.circuit);
   readonly indices: Indices;
   readonly accesses: Accesses;
+  /** Variables that stand for elements, and are for now to be loaded from them. */
+  demoted: ReadonlyMap<Variable, Element> = new Map();
 
   constructor(
     private readonly storages: ReadonlyMap<Memory, Storage>,
@@ -59,13 +59,15 @@ export class Values {
 
   of(x: Expression): Operation {
     if (x.kind === "literal") return this.circuit.literal(kindOf(x.type), x.value);
+    const element = x.kind === "variable" && this.demoted.get(x);
+    if (element) return this.accesses.load(this.place(element));
     if (x.kind === "variable") return this.slots.get(this.slots.variable(x));
     if (x.kind === "load") return this.accesses.load(this.place(x));
-    const computed = singleCall(x) ?? x;
-    const operands = computed.operands.map((operand) => this.of(operand));
-    if (computed.kind === "select") return this.circuit.select(operands[0], operands[1], operands[2]);
-    const isFloat = computed.type.kind === "float" || operands[0].isFloat;
-    return isFloat ? this.float(computed, operands) : this.integer(computed, operands);
+    const operands = x.operands.map((operand) => this.of(operand));
+    if (x.kind === "select") return this.circuit.select(operands[0], operands[1], operands[2]);
+    return x.type.kind === "float" || operands[0].isFloat
+      ? this.float(x, operands)
+      : this.integer(x, operands);
   }
 
   place(element: Element): Place {
@@ -122,6 +124,8 @@ export class Values {
     if (operator === "cast") {
       if (type.kind === "bool") return c.pure("fcmp", [a, c.literal(a, 0)], BIT, { detail: "ne" });
       if (a.value !== undefined && result.isFloat) return c.literal(result, a.value);
+      const singles = result.isFloat && result.width === 32 ? singleOperands(a) : undefined;
+      if (singles) return c.pure("fcall", singles, result, { detail: a.detail });
       return c.pure("fconvert", operands, result);
     }
     const unit = operator === "mul" ? operands.findIndex(({ value }) => value === 1) : -1;

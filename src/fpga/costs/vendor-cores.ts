@@ -85,6 +85,9 @@ export class VendorCores {
       case "add":
       case "sub":
         return this.adder(operation);
+      case "join":
+        // The tool does not see that a row's start and a column have no bit in common.
+        return operation.detail === "address" ? this.adder({ ...operation, opcode: "add" }) : WIRE;
       case "mul":
         return this.multiplier(operation);
       case "div":
@@ -152,7 +155,7 @@ export class VendorCores {
   private adder({ opcode, width, zeros, detail }: Operation): Core {
     const bits = Math.max(1, width - zeros);
     if (detail === "fused")
-      return this.logic("add in a DSP", this.delays.slice * (this.release.isVitis ? 0.33 : 0.48), 0);
+      return this.logic("add in a DSP", this.delays.multiplier * (this.release.isVitis ? 0.25 : 0.36), 0);
     const isTernary = detail === "ternary" && 1.72 * this.carry(bits) <= this.budget;
     if (isTernary) return this.logic(NAMES[opcode], 0.86 * this.carry(bits), bits);
     return this.logic(NAMES[opcode], this.carry(bits), this.carryLuts(bits), bits);
@@ -190,7 +193,7 @@ export class VendorCores {
     if (dsp === 1) {
       const core = this.logic(
         "multiply",
-        this.delays.slice * (detail ? 0.53 : isVitis ? 0.88 : 1),
+        detail ? multiplier * 0.4 : this.delays.slice * (isVitis ? 0.88 : 1),
         isVitis ? 6 : 0,
         1,
       );
