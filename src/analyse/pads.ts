@@ -1,7 +1,7 @@
 // Finds the one-time pad that hides each message from its receiver.
 import { sameDim } from "#ir/dim.ts";
 import { valueBits } from "#ir/dtype.ts";
-import type { Graph, NodeId } from "#ir/graph.ts";
+import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { has } from "#ir/op.ts";
 import { cast } from "#ir/ops/conversions.ts";
 import { receive, send, type Widths } from "#ir/ops/messages.ts";
@@ -50,13 +50,14 @@ export function rootKey(graph: Graph, node: NodeId): NodeId {
  * hidden message is then uniform given all that came before it.
  */
 export class PadFinder {
-  /** The first node of each draw: the hosts that share a key each make the draw for themselves. */
-  private readonly draws = new Map<number, NodeId>();
+  /** Each node itself, but for a draw the first of its twins: the hosts that share a key each make it for themselves. */
+  private readonly canonical: Int32Array;
   /** The message that first depended on each node, numbered across all receivers. */
   private readonly firstSeen: Int32Array;
   /** How many edges lead to each node within that message's ancestry. */
   private readonly paths: Int32Array;
   private message = 0;
+  private visits = 0;
 
   constructor(
     private readonly graph: Graph,
@@ -64,6 +65,13 @@ export class PadFinder {
   ) {
     this.firstSeen = new Int32Array(graph.size);
     this.paths = new Int32Array(graph.size);
+    this.canonical = new Int32Array(graph.size);
+    const draws = new Map<number, NodeId>();
+    for (let node = 0; node < graph.size; node++) {
+      const isDraw = graph.op(node) === draw;
+      if (isDraw && !draws.has(graph.serial(node))) draws.set(graph.serial(node), node);
+      this.canonical[node] = isDraw ? (draws.get(graph.serial(node)) as NodeId) : node;
+    }
   }
 
   *cover(receiver: string, sends: readonly NodeId[]): Task<Cover[]> {
@@ -71,28 +79,24 @@ export class PadFinder {
     const covers: Cover[] = [];
     for (const node of sends) {
       this.message++;
-      yield* this.markAncestors(node, earliest);
+      const pending = [node];
+      while (!this.markAncestors(pending, earliest)) yield;
       covers.push(this.findPad(node, receiver));
     }
     return covers;
   }
 
-  private canonical(node: NodeId): NodeId {
-    if (this.graph.op(node) !== draw) return node;
-    const serial = this.graph.serial(node);
-    if (!this.draws.has(serial)) this.draws.set(serial, node);
-    return this.draws.get(serial) as NodeId;
-  }
-
-  /** It traces through everything, even values that the receiver knows: a reveal has draws inside it. */
-  private *markAncestors(message: NodeId, earliest: number): Task<void> {
-    const { graph, firstSeen, paths } = this;
-    const pending = [message];
-    for (let visited = 0; pending.length > 0; visited++) {
-      if (visited % 4096 === 0) yield;
+  /**
+   * It traces through everything, even values that the receiver knows: a reveal has draws inside it.
+   * Returns whether it has finished, or is only due a pause.
+   */
+  private markAncestors(pending: NodeId[], earliest: number): boolean {
+    const { graph, firstSeen, paths, canonical } = this;
+    while (pending.length > 0) {
+      if (isPausePoint(this.visits++)) return false;
       const node = pending.pop() as NodeId;
       for (let position = graph.operandCount(node) - 1; position >= 0; position--) {
-        const operand = this.canonical(graph.operand(node, position));
+        const operand = canonical[graph.operand(node, position)];
         if (firstSeen[operand] < earliest) {
           firstSeen[operand] = this.message;
           paths[operand] = 0;
@@ -101,6 +105,7 @@ export class PadFinder {
         paths[operand]++;
       }
     }
+    return true;
   }
 
   private findPad(message: NodeId, receiver: string): Cover {
@@ -109,7 +114,7 @@ export class PadFinder {
     const pending = [graph.operand(message, 0)];
     let failed: Cover["failed"];
     for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-      const same = this.canonical(node);
+      const same = this.canonical[node];
       const isFresh = this.firstSeen[same] === this.message && this.paths[same] === 1;
       const drawn = graph.match(node, draw);
       if (drawn) {
@@ -117,8 +122,8 @@ export class PadFinder {
         if (isFresh && !isKnown && drawn.bits >= bits) return { pad: node };
         failed ??= { draw: node, flaw: isKnown ? "known" : isFresh ? "narrow" : "reused" };
       } else if (isFresh) {
-        for (const [position, operand] of graph.operands(node).entries()) {
-          if (isOneToOne(graph, node, position, bits)) pending.push(operand);
+        for (let position = 0; position < graph.operandCount(node); position++) {
+          if (isOneToOne(graph, node, position, bits)) pending.push(graph.operand(node, position));
         }
       } else {
         while (graph.operandCount(node) === 1 && isOneToOne(graph, node, 0, bits))

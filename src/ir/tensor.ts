@@ -37,7 +37,11 @@ export function floatsOf({ bytes }: Tensor): Float64Array {
 
 /** For tables and other small constants of the ring; negative values wrap. */
 export function ringTensor(shape: readonly number[], values: readonly bigint[]): Tensor {
-  const halves = BigUint64Array.from(values.flatMap((value) => [value, value >> 64n]));
+  const halves = new BigUint64Array(2 * values.length);
+  values.forEach((value, index) => {
+    halves[2 * index] = value;
+    halves[2 * index + 1] = value >> 64n;
+  });
   return { dtype: ring128, shape, bytes: new Uint8Array(halves.buffer) };
 }
 

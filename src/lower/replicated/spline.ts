@@ -49,7 +49,7 @@ function recentre(coefficients: Shares, mu: Value, fraction: number): Shares {
   const muPowers = powers(mu, count);
   const weights = Array.from({ length: count }, (_, j) => {
     const lanes = muPowers.apply(slice, { ranges: [[0, count - j, 1]] });
-    const binomials = Array.from({ length: count - j }, (_, n) => binomial(n + j, j));
+    const binomials = Array.from({ length: count - j }, (_, n) => BigInt(binomial(n + j, j)));
     return lanes.mul(lanes.byLane(binomials)).shiftRight(LOCAL_FRACTION - fraction + j);
   });
   return coefficients.map((share) =>

@@ -9,6 +9,15 @@ export function real(numerator: number, exponent = 0): Real {
   return (BigInt(numerator) << FRACTION) << BigInt(exponent);
 }
 
+/** The nearest double. */
+export function toDouble(x: Real): number {
+  return Number(x) / 2 ** Number(FRACTION);
+}
+
+export function fromDouble(x: number): Real {
+  return BigInt(Math.round(x * 2 ** Number(FRACTION)));
+}
+
 /** The nearest multiple of 2^-bits, as an integer. */
 export function quantise(x: Real, bits: number): bigint {
   return ((x << BigInt(bits + 1)) + ONE) >> (FRACTION + 1n);
@@ -46,7 +55,7 @@ export function squareRoot(x: Real): Real {
 }
 
 export function logarithm(x: Real): Real {
-  const guess = BigInt(Math.round(Math.log(Number(x) / Number(ONE)) * 2 ** 64)) << (FRACTION - 64n);
+  const guess = fromDouble(Math.log(toDouble(x)));
   const error = divide(x, exponential(guess)) - ONE;
   return guess + error - (multiply(error, error) >> 1n);
 }
