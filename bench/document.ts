@@ -5,6 +5,7 @@ import { markdownTable } from "markdown-table";
 import { comparison, duration, type Figures, judge, type Row, type Table } from "./row.ts";
 
 const MANUAL = "docs/performance.md";
+const QUANTITY = /^([\d,.]+ ?[\w%]*|\de-\d+)?$/;
 
 const COLUMNS: Record<string, (row: Row) => string | undefined> = {
   Work: ({ name }) => name,
@@ -17,20 +18,18 @@ const COLUMNS: Record<string, (row: Row) => string | undefined> = {
 };
 
 function tableOf(rows: readonly Row[]): Table {
-  const columns = Object.entries(COLUMNS).filter(([, cell]) => rows.some(cell));
   return {
-    head: columns.map(([heading]) => heading),
-    body: rows.map((row) => columns.map(([, cell]) => cell(row) ?? "")),
+    head: Object.keys(COLUMNS),
+    body: rows.map((row) => Object.values(COLUMNS).map((cell) => cell(row) ?? "")),
   };
 }
 
+/** Its paragraphs. Empty columns are left out. */
 function tableText({ caption, head, body }: Table): string[] {
-  const isQuantity = (cell: string): boolean => /^([\d,.]+ ?[\w%]*|\de-\d+)?$/.test(cell);
-  const align = head.map((_, column) => (body.every((cells) => isQuantity(cells[column])) ? "r" : ""));
-  return [
-    ...(caption ? [caption] : []),
-    ...(body.length > 0 ? [markdownTable([head, ...body], { align })] : []),
-  ];
+  const columns = [...head.keys()].filter((column) => body.some((cells) => cells[column]));
+  const align = columns.map((column) => (body.every((cells) => QUANTITY.test(cells[column])) ? "r" : ""));
+  const lines = [head, ...body].map((cells) => columns.map((column) => cells[column]));
+  return [...(caption ? [caption] : []), ...(columns.length > 0 ? [markdownTable(lines, { align })] : [])];
 }
 
 export function markdown(group: string, figures: Figures): string {

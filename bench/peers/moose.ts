@@ -48,7 +48,7 @@ export async function compileOnMoose(folder: string, work: Work): Promise<number
 }
 
 /** `dasher` names the roles once it has read the file, which starts the clock. Its output stops it. */
-async function dasher(compiled: string): Promise<Run | string> {
+async function dasher(compiled: string, attempts = 3): Promise<Run | string> {
   const { lines, overran } = await capped("dasher", "--binary", compiled);
   const [loaded, ready] = [/^Roles found/, VECTOR].map((pattern) =>
     lines.find(({ text }) => pattern.test(text)),
@@ -56,6 +56,7 @@ async function dasher(compiled: string): Promise<Run | string> {
   if (loaded && ready)
     return { ms: ready.at - loaded.at, answer: JSON.parse(VECTOR.exec(ready.text)?.[1] as string) };
   if (overran) return overran;
+  if (attempts > 1) return await dasher(compiled, attempts - 1);
   throw new Error("dasher printed no result.");
 }
 

@@ -80,7 +80,7 @@ async function peerTable(peer: Peer, owns: readonly Own[], goalOf?: (work: Work)
       ...lead,
       duration(baseline.ms),
       comparison(baseline.ms / ms),
-      speedUp ? judge({ ms, baseline, goal: { speedUp } }) : "none",
+      speedUp ? judge({ ms, baseline, goal: { speedUp } }) : "",
       comparison(baseline.ms / best(own.runs)),
       checkedError(peer.name, own, runs, PEER_TOLERANCE),
     ]);
