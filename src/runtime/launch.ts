@@ -40,10 +40,11 @@ interface Pass {
   readonly axes: readonly number[];
 }
 
-/** A box of a pass, with the arguments for each share of it. */
+/** A box of a pass, with its arguments, and those of each share if threads can divide it. */
 interface Slice {
   readonly pass: Pass;
-  readonly shares: readonly (readonly number[])[];
+  readonly whole: readonly number[];
+  readonly shares?: readonly (readonly number[])[];
   readonly work: number;
 }
 
@@ -92,7 +93,7 @@ export class Plan {
     this.passes.push(pass);
     this.work += work;
     if (this.work > SLICE) this.slices = undefined;
-    this.slices?.push(isShared ? this.sliceOf(pass, wholeOf(space)) : { pass, shares: [words], work });
+    this.slices?.push(isShared ? this.sliceOf(pass, wholeOf(space)) : { pass, whole: words, work });
   }
 
   readonly launch: Launch = (operands, result, serial) => {
@@ -131,8 +132,9 @@ export class Plan {
     const work = workOf(tile.extents, pass.space);
     const room = (FRAME_BYTES / 4 - FIRST_ARGUMENT_WORD) / pass.words.length;
     const count = Math.floor(Math.min(work / SHARE, room, SHARES_PER_THREAD * (this.pool?.size ?? 0)));
-    const tiles = count > 1 && pass.axes.length > 0 ? sharesOf(tile, pass.axes, count) : [tile];
-    return { pass, shares: tiles.map((share) => wordsOfTile(pass, share)), work };
+    const tiles = count > 1 && pass.axes.length > 0 ? sharesOf(tile, pass.axes, count) : [];
+    const shares = tiles.length > 1 ? tiles.map((share) => wordsOfTile(pass, share)) : undefined;
+    return { pass, whole: wordsOfTile(pass, tile), shares, work };
   }
 
   private allocateScratch(): Address {
@@ -142,17 +144,18 @@ export class Plan {
   }
 
   private run(
-    { pass: { executable, bases }, shares }: Slice,
+    { pass: { executable, bases }, whole, shares, work }: Slice,
     operands: readonly Address[],
     result: Address,
     scratch: Address,
     serial: number,
   ): void {
-    const { arena } = this;
+    const { arena, pool } = this;
     const { frame } = arena;
+    const tiles = shares && pool?.takes(work) ? shares.length : 1;
     frame[SERIAL_WORD] = serial;
-    let next = FIRST_ARGUMENT_WORD;
-    for (const words of shares) {
+    for (let tile = 0, next = FIRST_ARGUMENT_WORD; tile < tiles; tile++) {
+      const words = shares && tiles > 1 ? shares[tile] : whole;
       let word = 0;
       for (; word < bases.length; word++) {
         const base = bases[word];
@@ -161,8 +164,8 @@ export class Plan {
       }
       for (; word < words.length; word++) frame[next++] = words[word];
     }
-    if (shares.length === 1) executable.run(arena);
-    else (executable as Executable).share(arena, this.pool as Pool, shares.length, shares[0].length);
+    if (tiles === 1) executable.run(arena);
+    else (executable as Executable).share(arena, pool as Pool, tiles, whole.length);
   }
 
   private locate(place: Place): [base: number, offset: number] {

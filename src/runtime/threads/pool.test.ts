@@ -34,6 +34,8 @@ function floats(...shape: number[]) {
 }
 
 const shared = new Runtime(threadsOf(3));
+const large = floats(2_500_000);
+finish(shared.evaluate(exp, {}, [large]));
 
 test.each([
   ["a broadcast product", mul, {}, [words(ring128, 7, 20_011), words(ring128, 7, 1)]],
@@ -118,14 +120,14 @@ test("a trap on any thread is an error on the owner's, and the next job runs", (
   expect([...new Int32Array(arena.memory.buffer, job.firstFrame, 4)]).toEqual([2, 2, 2, 2]);
 });
 
-test("helpers start with the first large kernel, and end when their memory is given back", async () => {
+test("helpers start only for large work, and end when their memory is given back", async () => {
   const threads = threadsOf(2);
   const runtime = new Runtime(threads);
   const double = (x) => finish(runtime.evaluate(add, {}, [x, x]));
-  double(floats(100));
+  double(floats(100_000));
   expect(threads.workers).toHaveLength(0);
-  const large = floats(100_000);
   const before = double(large);
+  double(large);
   expect(threads.workers).toHaveLength(1);
   runtime.arena.free(runtime.arena.allocate(2e8), 2e8);
   runtime.trim();

@@ -16,6 +16,8 @@ export interface Threads {
 
 /** Beyond this, kernels wait for memory and not for arithmetic. */
 const MAX_THREADS = 8;
+/** Starting a helper costs more than sharing this much work would save, in the rough nanoseconds of a nest's cost. */
+const WORK_BEFORE_STARTING = 4e6;
 /** A helper keeps every kernel that it has been given, so it is replaced after this many. */
 const MAX_KERNELS = 2048;
 
@@ -37,14 +39,21 @@ class Crew {
   }
 }
 
-/** Shares the tiles of large kernels with helper threads, which start when the first such kernel runs. */
+/** Shares the tiles of large kernels with helper threads, which start once there have been enough of those. */
 export class Pool {
   /** The owner and its helpers. */
   readonly size: number;
   private crew?: Crew;
+  private work = 0;
 
   constructor(private readonly threads: Threads) {
     this.size = Math.min(threads.cores, MAX_THREADS);
+  }
+
+  /** Whether to share a kernel of this much work. */
+  takes(work: number): boolean {
+    this.work += work;
+    return this.work >= WORK_BEFORE_STARTING;
   }
 
   run(binary: Binary, memory: WebAssembly.Memory, job: Omit<Job, "kernel">): void {
