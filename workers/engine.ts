@@ -23,7 +23,8 @@ const threads = {
   cores: navigator.hardwareConcurrency,
   start: (): Worker => new Worker(new URL("./kernels.ts", import.meta.url), { type: "module" }),
 };
-const engine = new Engine({ threads: crossOriginIsolated ? threads : undefined });
+// WebKitGTK has none even on a page that is isolated.
+const engine = new Engine({ threads: "SharedArrayBuffer" in self ? threads : undefined });
 const session = new Session(engine, pause, (batch) => report(batch));
 const insight = new Insight((id) => session.evaluation(id), { pause });
 

@@ -29,7 +29,8 @@ class Connection {
   hardware?: Promise<Remote<Hardware>>;
   hasCrashed = false;
   private stopsSent = 0;
-  private readonly urgentStop = crossOriginIsolated ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
+  private readonly urgentStop =
+    "SharedArrayBuffer" in self ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
 
   constructor() {
     const { port1, port2 } = new MessageChannel();
