@@ -60,3 +60,11 @@ test("an archive that claims to unpack past the limit is refused before it is un
   new DataView(archive.buffer).setUint32(directory + 24, 3e9, true);
   expect(() => readNpz(archive)).toThrow("limit of 2 GiB");
 });
+
+test("an archive with a changed number is refused, since its checksum no longer fits", () => {
+  const array = writeNpy({ code: "u1", shape: [3], bytes: Uint8Array.of(201, 202, 203) });
+  const archive = writeNpz(new Map([["a", array]]), false);
+  expect(readNpz(archive).get("a")).toEqual(array);
+  archive[Buffer.from(archive).indexOf(Uint8Array.of(201, 202, 203))] = 0;
+  expect(() => readNpz(archive)).toThrow("the archive is damaged");
+});

@@ -1,5 +1,5 @@
 /** NumPy's `.npy` files, and `.npz` archives of them. */
-import { unzipSync, zipSync } from "fflate";
+import { gzipSync, unzipSync, zipSync } from "fflate";
 import { LimitError } from "#ir/diagnostic.ts";
 import { bool, type DType, float32, float64, int, uint } from "#ir/dtype.ts";
 import { elementCount, formatShape } from "#ir/shape.ts";
@@ -16,6 +16,7 @@ interface NpyArray {
 
 const MAGIC = [0x93, ...new TextEncoder().encode("NUMPY")];
 const ALIGNMENT = 64;
+const [DIRECTORY_ENTRY, END_OF_DIRECTORY] = [0x02014b50, 0x06054b50];
 const MAX_UNPACKED_BYTES = 2 ** 31;
 
 export function isNpz(file: Uint8Array): boolean {
@@ -116,22 +117,46 @@ export function readNpyTensor(file: Uint8Array): Tensor {
   return { dtype: tensorType(code), shape, bytes };
 }
 
+/** The CRC-32 that a zip file's directory lists for each member, in order. fflate does not look at them. */
+function listedChecksums(archive: Uint8Array): number[] {
+  const view = new DataView(archive.buffer, archive.byteOffset, archive.length);
+  let end = archive.length - 22;
+  while (view.getUint32(end, true) !== END_OF_DIRECTORY) end--;
+  const checksums: number[] = [];
+  for (let at = view.getUint32(end + 16, true); view.getUint32(at, true) === DIRECTORY_ENTRY; ) {
+    checksums.push(view.getUint32(at + 16, true));
+    at += 46 + view.getUint16(at + 28, true) + view.getUint16(at + 30, true) + view.getUint16(at + 32, true);
+  }
+  return checksums;
+}
+
+/** A gzip stream ends with the same checksum, and then a length. */
+function checksumOf(bytes: Uint8Array): number {
+  return new DataView(gzipSync(bytes, { level: 0 }).slice(-8).buffer).getUint32(0, true);
+}
+
 /** The `.npy` files in an archive, by the names of their arrays. */
 export function readNpz(file: Uint8Array): Map<string, Uint8Array> {
   let total = 0;
-  const names: string[] = [];
+  let count = 0;
+  const places = new Map<string, number>();
   function filter({ name, originalSize }: { name: string; originalSize: number }): boolean {
     total += originalSize;
     if (total > MAX_UNPACKED_BYTES)
       throw new LimitError("This .npz file unpacks to more than the limit of 2 GiB.");
-    return name.endsWith(".npy") && names.push(name) > 0;
+    places.set(name, count++);
+    return name.endsWith(".npy");
   }
   try {
     const members = unzipSync(file, { filter });
-    return new Map(names.map((name) => [name.slice(0, -".npy".length), members[name]]));
+    const checksums = listedChecksums(file);
+    const arrays = Object.entries(members);
+    if (arrays.every(([name, member]) => checksumOf(member) === checksums[places.get(name) as number]))
+      return new Map(arrays.map(([name, member]) => [name.slice(0, -".npy".length), member]));
   } catch (error) {
-    throw error instanceof LimitError ? error : new FormatError("the archive is damaged or cut short");
+    if (error instanceof LimitError) throw error;
   }
+  throw new FormatError("the archive is damaged or cut short");
 }
 
 export function writeNpz(members: ReadonlyMap<string, Uint8Array>, isCompressed: boolean): Uint8Array {
