@@ -15,6 +15,8 @@ const SLOT = 8;
 const HEADER = 24;
 const FLOAT = 56;
 const ARRAY = 48;
+/** For what a native keeps in a plain object, which is not looked into. */
+const RECORD = 32;
 const MAP = 160;
 const MAP_ENTRY = 40;
 /** So that the limit is reached before the set of objects seen reaches the engine's own, of 2 ** 24. */
@@ -80,8 +82,10 @@ class Census {
       this.objects += FLOAT;
     } else if (ArrayBuffer.isView(value)) {
       if (this.isNew(value.buffer)) this.buffers += value.buffer.byteLength;
-    } else if (isPartOfOwner(value) || (isProgramsOwn(value) && this.isNew(value))) {
-      this.pending.push(value);
+    } else if (isProgramsOwn(value)) {
+      if (isPartOfOwner(value) || this.isNew(value)) this.pending.push(value);
+    } else if (!(value instanceof PyObject)) {
+      this.objects += RECORD;
     }
   }
 
@@ -92,7 +96,7 @@ class Census {
 }
 
 /** A short array is taken to have one owner, which halves what must be remembered. */
-function isPartOfOwner(value: object): value is unknown[] {
+function isPartOfOwner(value: object): boolean {
   return Array.isArray(value) && value.length < 256;
 }
 

@@ -68,6 +68,14 @@ export class Expression extends PyObject {
   }
 }
 
+function isSameTensor(one: Type, other: Type): boolean {
+  if (one.kind !== "tensor" || other.kind !== "tensor" || one.dtype !== other.dtype) return false;
+  const { shape } = other;
+  return (
+    one.shape?.length === shape?.length && (one.shape?.every((dim, axis) => dim === shape?.[axis]) ?? true)
+  );
+}
+
 /** Infers the op's type now, so that a mismatch is raised at its own line. */
 export function record<A extends Attributes>(
   op: Op<A>,
@@ -80,7 +88,16 @@ export function record<A extends Attributes>(
   const operands = given.map((operand) => (operand.op === output ? operand.operands[0] : operand.latest));
   const types = operands.map(({ valueType }) => valueType);
   try {
-    return new Expression(op, attributes, operands, placement, inferType(op, types, attributes), at);
+    // Most ops give an operand's type, and sharing it halves the memory of a long trace.
+    const type = inferType(op, types, attributes);
+    return new Expression(
+      op,
+      attributes,
+      operands,
+      placement,
+      types.find((known) => isSameTensor(known, type)) ?? type,
+      at,
+    );
   } catch (error) {
     if (!(error instanceof TypeFault)) throw error;
     const suspects = operands.map((operand) => ({ type: operand.valueType, at: operand.at }));

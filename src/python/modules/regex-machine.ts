@@ -11,7 +11,7 @@ export type Anchoring = "search" | "advance" | "match" | "fullmatch";
 
 /** A move is an instruction, or a character that one takes. */
 const MOVES_PER_SLICE = 1 << 15;
-const MOVES_PER_STEP = 8;
+const MOVES_PER_STEP = 2;
 const MAX_CHOICES = 8_000_000;
 /** A choice is the instruction to go on from, the offset, the length of the trail, and a bound for a `Take`. */
 const CHOICE = 4;
