@@ -194,6 +194,7 @@ export const selectionRoutines: Routines = {
   },
   "ravel_multi_index(multi_index, dims, mode=!)"(indices, lengths) {
     const [parts, shape] = [broadcastAll(asArrays(indices).map(asIndices)), asIntegers(lengths)];
+    if (shape.length === 0) throw valueError("dims must have at least one value");
     if (parts.length !== shape.length)
       throw valueError(`parameter multi_index must be a sequence of length ${shape.length}`);
     const columns = parts.map((part) => elementsOf<number>(part));
