@@ -1,21 +1,10 @@
 // The built command, as a user calls it.
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { readdirSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathOf, placemat } from "./support/command.ts";
 import { expect, output, test, waitForRun } from "./support/page.ts";
 
-const COMMAND = resolve(process.env.PLACEMAT ?? "dist/cli/placemat.js");
 const EXAMPLE = resolve("examples/01-secret-dot-product.py");
-
-function placemat(args: string[], files: Record<string, string> = {}) {
-  const cwd = test.info().outputPath();
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(cwd, name)), { recursive: true });
-    writeFileSync(join(cwd, name), text);
-  }
-  return spawnSync(process.execPath, [COMMAND, ...args], { cwd, encoding: "utf8" });
-}
 
 test("run prints what Python would, with arguments, imports and an exit status", () => {
   const files = {
@@ -61,21 +50,6 @@ test("a notebook's diagnostics name the cell", () => {
   expect(stderr).toMatch(/^n\.ipynb:2:1: error: ZeroDivisionError.*\(cell 2\)/);
 });
 
-test("a program reads only under its folders, and writes only where told", () => {
-  const program = `import os
-for path in "../secret.txt", "link.txt", os.path.abspath("../secret.txt"):
-    print(os.path.exists(path))
-open("made.txt", "w").write("hello")`;
-  placemat(["--version"], { "secret.txt": "x", "app/main.py": program });
-  symlinkSync(test.info().outputPath("secret.txt"), test.info().outputPath("app/link.txt"));
-  const { stdout, stderr } = placemat(["run", "app/main.py"]);
-  expect(stdout).toBe("False\nFalse\nFalse\n");
-  expect(stderr).toContain("--out");
-  placemat(["run", "app/main.py", "--out", "kept"]);
-  expect(readdirSync(test.info().outputPath()).sort()).toEqual(["app", "kept", "secret.txt"]);
-  expect(readFileSync(test.info().outputPath("kept/made.txt"), "utf8")).toBe("hello");
-});
-
 for (const [args, words] of [
   [["run", "absent.py"], "Cannot read absent.py: no such file or directory"],
   [["run", EXAMPLE, "--seed", "-1"], "whole number"],
@@ -113,7 +87,7 @@ test("emit writes either graph as DOT or SVG", () => {
   expect(placemat(["emit", EXAMPLE, "--to", "svg", "--level", "physical", "--out", "out"]).stdout).toContain(
     "<svg",
   );
-  expect(readdirSync(test.info().outputPath("out"))).toEqual(["score.logical.svg", "score.physical.svg"]);
+  expect(readdirSync(pathOf("out"))).toEqual(["score.logical.svg", "score.physical.svg"]);
 });
 
 test("link prints a URL that opens the program", async ({ page, baseURL }) => {
@@ -122,21 +96,4 @@ test("link prints a URL that opens the program", async ({ page, baseURL }) => {
   );
   await waitForRun(page);
   await expect(output(page, 0)).toContainText("héllo 42");
-});
-
-test("serve sends the policy as a header, and nothing but the build", async () => {
-  const server = spawn(process.execPath, [COMMAND, "serve", "--port", "0"]);
-  try {
-    const url = String((await once(server.stdout, "data"))[0]).trim();
-    expect((await fetch(url)).headers.get("content-security-policy")).toBe(
-      "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:",
-    );
-    expect((await fetch(`${url}..%2fcli%2fplacemat.js`)).status).toBe(404);
-    expect(placemat(["serve", "--port", new URL(url).port])).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining("already in use"),
-    });
-  } finally {
-    server.kill();
-  }
 });

@@ -1,10 +1,9 @@
 // The FPGA tab, a kernel's Text tab, and the hardware exports.
-import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { readdirSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { unzipSync } from "fflate";
+import { pathOf, placemat } from "./support/command.ts";
 import {
   cell,
   choose,
@@ -191,19 +190,12 @@ for (const colorScheme of ["light", "dark"] as const) {
   });
 }
 
-function placemat(program: string, ...args: string[]) {
-  const cwd = test.info().outputPath();
-  mkdirSync(cwd, { recursive: true });
-  writeFileSync(join(cwd, "a.py"), program);
-  const command = resolve(process.env.PLACEMAT ?? "dist/cli/placemat.js");
-  return {
-    ...spawnSync(process.execPath, [command, args[0], "a.py", ...args.slice(1)], { cwd, encoding: "utf8" }),
-    cwd,
-  };
+function onProgram(program: string, command: string, ...args: string[]) {
+  return placemat([command, "a.py", ...args], { "a.py": program });
 }
 
 test("report gives each host an estimate", () => {
-  const { stdout } = placemat(
+  const { stdout } = onProgram(
     product(),
     "report",
     "--json",
@@ -225,18 +217,20 @@ test("report gives each host an estimate", () => {
     });
     expect(fpga.dsp).toBe(fpga.engines.reduce((sum, { dsp }) => sum + dsp, 0));
   }
-  expect(placemat(product(), "report").stdout).toMatch(/bob +fits on the PYNQ-Z2/);
-  expect(placemat(product(), "report", "--board", "abacus")).toMatchObject({ status: 2, stdout: "" });
+  expect(onProgram(product(), "report").stdout).toMatch(/bob +fits on the PYNQ-Z2/);
+  expect(onProgram(product(), "report", "--board", "abacus")).toMatchObject({ status: 2, stdout: "" });
 });
 
 test("emit writes a kernel, or each host's engines, with companions", () => {
-  const kernel = placemat(KERNEL, "emit", "--to", "hls", "--out", "kernel");
+  const kernel = onProgram(KERNEL, "emit", "--to", "hls", "--out", "kernel");
   expect(kernel.stdout).toContain("void energy(const float x[256], float out[64])");
-  expect(readdirSync(join(kernel.cwd, "kernel"))).toEqual(["energy.cpp", "energy_tb.cpp", "run.tcl"]);
-  const hosts = placemat(product("../up"), "emit", "--to", "hls", "--out", "hosts");
-  expect(readdirSync(join(hosts.cwd, "hosts"))).toEqual(["bob", "carole", "up"]);
-  expect(placemat(product(), "emit", "--to", "hls", "--host", "bob").stdout).toContain("engines of host bob");
-  expect(placemat(product(), "emit", "--to", "hls", "--host", "dave").status).toBe(2);
+  expect(readdirSync(pathOf("kernel"))).toEqual(["energy.cpp", "energy_tb.cpp", "run.tcl"]);
+  onProgram(product("../up"), "emit", "--to", "hls", "--out", "hosts");
+  expect(readdirSync(pathOf("hosts"))).toEqual(["bob", "carole", "up"]);
+  expect(onProgram(product(), "emit", "--to", "hls", "--host", "bob").stdout).toContain(
+    "engines of host bob",
+  );
+  expect(onProgram(product(), "emit", "--to", "hls", "--host", "dave").status).toBe(2);
 });
 
 test("Verilog is linked to a kernel's source and to an engine's schedule", async ({ page }) => {

@@ -1,9 +1,9 @@
 // Opening and exporting Moose's text, in the page and with the built command.
-import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { readdirSync } from "node:fs";
+import { resolve } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { moose, SAMPLES } from "#formats/moose/testing/samples.ts";
+import { pathOf, placemat } from "./support/command.ts";
 import {
   choose,
   downloaded,
@@ -19,7 +19,6 @@ import {
 } from "./support/page.ts";
 import { SMALL_DOT } from "./support/programs.ts";
 
-const COMMAND = resolve(process.env.PLACEMAT ?? "dist/cli/placemat.js");
 const EXAMPLE = resolve("examples/01-secret-dot-product.py");
 
 const SQUARE = moose(`
@@ -32,13 +31,6 @@ const UNPROVED = SAMPLES.find(({ name }) => name.startsWith("masks")).text.repla
   "clear = Sub",
   "clear = Mul",
 );
-
-function placemat(args: string[], files: Record<string, string> = {}) {
-  const cwd = test.info().outputPath();
-  mkdirSync(cwd, { recursive: true });
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
-  return spawnSync(process.execPath, [COMMAND, ...args], { cwd, encoding: "utf8" });
-}
 
 test("dropped files run, are highlighted, and get every view", async ({ page }) => {
   await openProgram(page, "1");
@@ -101,5 +93,5 @@ test("the command exports a program, and runs its export", () => {
   const { stdout } = placemat(["emit", EXAMPLE, "--to", "moose-physical", "--with-data", "--out", "job"]);
   expect(placemat(["run", "copy.moose"], { "copy.moose": stdout }).stdout).toBe("y = [[32.0]]\n");
   expect(placemat(["run", "job/score.cluster.moose"]).stdout).toBe("carole/result_y.npy = [[32.0]]\n");
-  expect(readdirSync(test.info().outputPath("job"))).toContain("score.session");
+  expect(readdirSync(pathOf("job"))).toContain("score.session");
 });

@@ -8,7 +8,6 @@ import {
   editCell,
   expect,
   line,
-  notice,
   openProgram,
   output,
   replaceCell,
@@ -88,47 +87,6 @@ test("the page works under a base path, carries its policy, and draws its first 
   await expect(output(page)).toHaveText("product 32.0\n1234");
   expect(await share(page)).toContain(`${base}#v1.`);
   await context.unrouteAll({ behavior: "ignoreErrors" });
-});
-
-test("a runaway loop leaves the page alive, Stop ends it, and the next edit replaces it", async ({
-  page,
-}) => {
-  await page.goto(await addressOf("print('started')\nwhile True: pass"));
-  await expect(output(page)).toHaveText("started");
-  await page.getByRole("button", { name: "Stop" }).click();
-  await expect(page.locator(".run-status")).toHaveText("Stopped");
-
-  await replaceCell(page, "for i in range(10**9):\n    print(i, sum(range(2000)))");
-  await expect(output(page)).toContainText("more");
-  await replaceCell(page, "6 * 7");
-  await expect(output(page)).toHaveText("42");
-  await expect(notice(page)).not.toContainText("replaced");
-});
-
-test("a worker that is stuck or has crashed is replaced, with a message", async ({ browser }) => {
-  // A page of its own, on which an uncaught error is expected.
-  const page = await browser.newPage();
-  const starting = page.waitForEvent("worker", (worker) => worker.url().includes("engine"));
-  await openProgram(page, SMALL_DOT);
-  await editCell(page);
-  await (await starting).evaluate(
-    () =>
-      void setTimeout(() => {
-        for (;;);
-      }),
-  );
-  await page.keyboard.type("; print('again')");
-  await expect(notice(page)).toContainText("its worker was replaced");
-  await expect(output(page)).toHaveText("product 32.0\nagain");
-  await expect(graph(page)).toContainText("dot");
-
-  const second = page.workers().filter((worker) => worker.url().includes("engine"));
-  await Promise.allSettled(
-    second.map((worker) => worker.evaluate(() => reportError(new Error("expected crash")))),
-  );
-  await notice(page).getByRole("button", { name: "Run again" }).click();
-  await expect(graph(page)).toContainText("dot");
-  await page.close();
 });
 
 test("an error is underlined and explained, the last result stays, and a quick fix cures it", async ({

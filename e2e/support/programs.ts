@@ -24,3 +24,11 @@ def run(x, w):
 /** Prints "product 32.0". */
 export const SMALL_DOT = `${DOT_PRODUCT}
 print("product", round(run([[1., 2., 3.]], [[4.], [5.], [6.]]).item(), 3))`;
+
+/** Each never ends, in a place where the evaluator is not simply running the next line. */
+export const ENDLESS = {
+  "a kernel's while loop":
+    "from parakeet import jit\n@jit\ndef spin(n):\n    while n > 0:\n        n = n % 7 + 1\n    return n\nspin(1)",
+  "a __hash__": "class Key:\n    def __hash__(self):\n        while True: pass\n{Key()}",
+  "a regular expression": "import re\nre.match('(a*)*b', 'a' * 60)",
+};

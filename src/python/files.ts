@@ -13,6 +13,7 @@ export interface FileSystem {
 
 const OS_ERRORS = {
   FileNotFoundError: [2, "No such file or directory"],
+  PermissionError: [13, "Permission denied"],
   FileExistsError: [17, "File exists"],
   NotADirectoryError: [20, "Not a directory"],
   IsADirectoryError: [21, "Is a directory"],

@@ -18,7 +18,7 @@ class PathLike(
 
 def makedirs(name, mode=0o777, exist_ok=False):
     parent = path.dirname(path.normpath(name))
-    if parent and not path.exists(parent):
+    if parent not in ("", "/") and not path.exists(parent):
         makedirs(parent)
     if not (exist_ok and path.isdir(name)):
         mkdir(name)
