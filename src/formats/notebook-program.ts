@@ -24,7 +24,7 @@ export interface Program {
   readonly notices: readonly Diagnostic[];
 }
 
-export function findMagics(source: string): Magic[] {
+function findMagics(source: string): Magic[] {
   const magics: Magic[] = [];
   const lexeme = new RegExp(LEXEME);
   let position: number | undefined = 0;

@@ -10,7 +10,7 @@ import type { Type } from "./type.ts";
 /** A node's position in its graph. Operands always come before the nodes that use them. */
 export type NodeId = number;
 
-export const MAX_NODES = 20_000_000;
+const MAX_NODES = 20_000_000;
 
 /** Where a node runs and why it exists. */
 export interface Site {

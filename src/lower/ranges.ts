@@ -20,7 +20,7 @@ export type Width = "declared" | "full";
 export const MAX_FUNCTION_FRACTION = 44;
 
 /** Each counts integral bits: the value must be below that power of two in magnitude. */
-export function inputBits({ integral, fractional }: FixedDType, width: Width): number {
+function inputBits({ integral, fractional }: FixedDType, width: Width): number {
   return width === "full" ? headroom(fractional) : integral;
 }
 
@@ -29,7 +29,7 @@ export function normalisedBits(dtype: FixedDType, width: Width): number {
   return Math.min(inputBits(dtype, width), 57);
 }
 
-export function quotientBits(dtype: FixedDType, width: Width): number {
+function quotientBits(dtype: FixedDType, width: Width): number {
   return Math.min(normalisedBits(dtype, width), 64 - dtype.fractional);
 }
 

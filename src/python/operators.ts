@@ -7,7 +7,7 @@ import { PyDict } from "./dict.ts";
 import { type PyException, typeError, valueError } from "./errors.ts";
 import { forEach, isIterable } from "./iteration.ts";
 import { FLOAT_OPERATIONS, INT_OPERATIONS } from "./numbers.ts";
-import { andThen, isTask, type Outcome, settle } from "./outcome.ts";
+import { andThen, isTask, type Outcome } from "./outcome.ts";
 import { compareStrings, stringLength } from "./strings.ts";
 import {
   floatType,
@@ -325,9 +325,4 @@ export function belongsTo(check: "instance" | "subclass", subject: Value, classe
   if (result !== undefined) return andThen(result, truth);
   const expected = check === "instance" ? "a type, a tuple of types" : "a class, a tuple of classes";
   throw typeError(`is${check}() arg 2 must be ${expected}, or a union`);
-}
-
-/** `truth` as a task. */
-export function* isTrue(value: Value): Task<boolean> {
-  return yield* settle(truth(value));
 }

@@ -16,10 +16,6 @@ export function* str(value: Value): Task<string> {
   return yield* settle(textOf("__str__", value));
 }
 
-export function* format(value: Value, specification: string): Task<string> {
-  return yield* settle(formatted(value, specification));
-}
-
 /** `repr` or `str` with a fast path. */
 export function textOf(method: "__repr__" | "__str__", value: Value): Outcome<string> {
   if (typeof value === "number") return String(value);
@@ -27,7 +23,7 @@ export function textOf(method: "__repr__" | "__str__", value: Value): Outcome<st
   return specialText(method, [value]);
 }
 
-/** `format` with a fast path. */
+/** Python's `format`, with a fast path. */
 export function formatted(value: Value, specification: string): Outcome<string> {
   if (specification === "" && (typeof value === "string" || typeof value === "number")) return String(value);
   return specialText("__format__", [value, specification]);

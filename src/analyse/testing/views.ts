@@ -17,7 +17,7 @@ export interface Column {
 }
 
 /** The draws of a graph, one node for each. */
-export function drawsOf(graph: Graph): number[] {
+function drawsOf(graph: Graph): number[] {
   return [
     ...new Map(
       nodesOf(graph)

@@ -29,7 +29,7 @@ export function denseStrides(shape: readonly Size[]): Size[] {
   return shape.map((_, axis) => product(shape.slice(axis + 1)));
 }
 
-export function isDense({ shape, strides }: Strided): boolean {
+function isDense({ shape, strides }: Strided): boolean {
   return denseStrides(shape).every((stride, axis) => shape[axis] === 1 || sameDim(stride, strides[axis]));
 }
 

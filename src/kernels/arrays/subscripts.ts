@@ -134,7 +134,7 @@ export function partsOf(subscript: Staged): readonly Staged[] {
 }
 
 /** A view of any rank, zero included. */
-export function viewOf(c: Compilation, array: Strided, parts: readonly Staged[]): Strided {
+function viewOf(c: Compilation, array: Strided, parts: readonly Staged[]): Strided {
   const rank = array.shape.length;
   const used = parts.filter((part) => !isNone(part) && !isEllipsis(part)).length;
   if (used > rank)

@@ -56,10 +56,6 @@ export class Join {
     private readonly loop?: { readonly entry: Binding; readonly seen: readonly Staged[] },
   ) {}
 
-  get isResolved(): boolean {
-    return this.resolved !== undefined;
-  }
-
   /** Every value that may reach it, as far as is known. */
   candidates(visited = new Set<Join>()): Staged[] {
     if (this.resolved) return [this.resolved.value];

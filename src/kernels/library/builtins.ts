@@ -42,7 +42,7 @@ export function toInteger(c: Compilation, value: Numeric): Numeric {
   return convert(c, x, isWide ? INT64 : c.dialect.integer, true);
 }
 
-export function zip(c: Compilation, values: readonly Staged[], mayFuse = false): Sequence {
+function zip(c: Compilation, values: readonly Staged[], mayFuse = false): Sequence {
   const sequences = values.map((value) => sequenceOf(c, value, mayFuse));
   const shortest = sequences
     .map((each) => integer(c, each.length()))

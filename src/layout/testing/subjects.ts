@@ -87,7 +87,7 @@ export function regression() {
   return t.lowered("regression");
 }
 
-export function outlineOf(subject, level) {
+function outlineOf(subject, level) {
   return finish(Outline.of(finish(Chart.of(subject, level))));
 }
 

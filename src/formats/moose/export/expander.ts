@@ -36,10 +36,7 @@ export function joinedShape(operands: readonly Ref[]): Shape | null {
 }
 
 /** Pairs off neighbours until one is left, so that the depth is logarithmic. */
-export function knockout<Entrant>(
-  entrants: readonly Entrant[],
-  duel: (x: Entrant, y: Entrant) => Entrant,
-): Entrant {
+function knockout<Entrant>(entrants: readonly Entrant[], duel: (x: Entrant, y: Entrant) => Entrant): Entrant {
   let field = entrants;
   while (field.length > 1) {
     field = field.flatMap((left, position, all) =>

@@ -11,7 +11,7 @@ import { Inexpressible, type Ref } from "./script.ts";
 
 export const WORD = "HostRing128Tensor";
 export const BIT = "HostBitTensor";
-export const FLOAT = "HostFloat64Tensor";
+const FLOAT = "HostFloat64Tensor";
 
 export function hostType(dtype: DType): string {
   return dtype === float32 ? "HostFloat32Tensor" : dtype === float64 ? FLOAT : WORD;

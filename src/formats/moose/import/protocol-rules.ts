@@ -43,7 +43,7 @@ function shiftOf(site: Site, name: string, bits: number): number {
   return site.attributes.whole(name) % bits;
 }
 
-export function shiftedLeft(site: Site, x: NodeId, amount: number): NodeId {
+function shiftedLeft(site: Site, x: NodeId, amount: number): NodeId {
   return isShared(site)
     ? site.add(mul, {}, [x, scalar(site, 1n << BigInt(amount), site.dtypeOf(x))])
     : site.add(shiftLeft, { amount }, [x]);

@@ -148,7 +148,7 @@ function triangle(isLower: boolean) {
   };
 }
 
-export function diag(values: NDArray, shift: number): NDArray {
+function diag(values: NDArray, shift: number): NDArray {
   if (values.ndim === 2) return readOnly(diagonal(values, shift));
   if (values.ndim !== 1) throw valueError("Input must be 1- or 2-d.");
   const length = values.size + Math.abs(shift);

@@ -177,7 +177,7 @@ function tensordot(left: NDArray, right: NDArray, axes: Value): Task<NDArray> {
   return contract([left, right], [first, second]);
 }
 
-export function* cross(left: NDArray, right: NDArray): Task<NDArray> {
+function* cross(left: NDArray, right: NDArray): Task<NDArray> {
   if (left.shape.at(-1) !== 3 || right.shape.at(-1) !== 3) {
     throw valueError(
       `Both input arrays must be (arrays of) 3-dimensional vectors, but they are ${left.shape.at(-1) ?? 0} and ${right.shape.at(-1) ?? 0} dimensional instead.`,
