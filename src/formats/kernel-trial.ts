@@ -108,7 +108,7 @@ function run(
 
 /** Arrays hold the call's own values only `withData`. So do numbers, if a data file may be behind them. */
 export function kernelTrial(record: KernelRecord, withData: boolean): KernelTrial {
-  const { compiled, scalars, contents, dataFile } = record;
+  const { compiled, scalars, contents, dataFile, followsData } = record;
   const { ports, conditions, name } = compiled;
   const kernel = withFixedTemporaries(record);
   checkTables(record, withData);
@@ -127,7 +127,8 @@ export function kernelTrial(record: KernelRecord, withData: boolean): KernelTria
   const inputOf = (port: Port, invent: () => number | bigint): Values => {
     const { parameter, role, symbol = "" } = port;
     if (parameter.kind === "variable") {
-      const isPublic = withData || dataFile === undefined || role === "size" || sizes.has(symbol);
+      const isPublic =
+        withData || (dataFile === undefined && !followsData) || role === "size" || sizes.has(symbol);
       return [isPublic ? e.literal(parameter.type, scalars.get(parameter) ?? 0).value : invent()];
     }
     if (!withData && role !== "global") return Array.from({ length: lengthOf(port, record) }, invent);

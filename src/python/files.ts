@@ -40,6 +40,8 @@ export function normalisePath(path: string): string {
 export class Files {
   /** What the program has written, by path. */
   readonly written = new Map<string, Uint8Array>();
+  /** Whether the program has opened a file that it did not write. Any number of its may since have come from there. */
+  hasOpenedData = false;
   private readonly folders = new Set([""]);
   private readonly removed = new Set<string>();
 
@@ -58,6 +60,7 @@ export class Files {
   require(path: string): Uint8Array {
     const data = this.read(path);
     if (!data) throw fileError(this.list(path) ? "IsADirectoryError" : "FileNotFoundError", path);
+    this.hasOpenedData ||= !this.written.has(this.key(path));
     return data;
   }
 

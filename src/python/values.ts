@@ -15,6 +15,8 @@ export abstract class PyObject {
   abstract type: PyType;
   /** The instance's `__dict__`. Objects without one refuse new attributes. */
   declare attributes?: Namespace;
+  /** The user's data file that it derives from, so that a library can keep it out of what leaves the user. */
+  declare readonly dataFile?: string;
   /** For the memory meter: values or a buffer that it holds other than in its fields and their arrays and maps. */
   contents?(): unknown;
 }
@@ -154,6 +156,20 @@ export class PyFloat extends PyObject {
     this.type = floatType;
     this.value = value;
   }
+}
+
+/** A `float` like any other, which remembers the data file that it was taken from. */
+class DataFloat extends PyFloat {
+  constructor(
+    value: number,
+    override readonly dataFile: string,
+  ) {
+    super(value);
+  }
+}
+
+export function floatFrom(dataFile: string | undefined, value: number): PyFloat {
+  return dataFile === undefined ? new PyFloat(value) : new DataFloat(value, dataFile);
 }
 
 export class PyComplex extends PyObject {

@@ -116,3 +116,21 @@ test("a table from a data file is refused unless its data is asked for", async (
   await expect(exported(source, { files })).rejects.toThrow(/t\.csv.*--with-data/);
   expect((await exported(source, { files, withData: true })).text).toContain("'d777");
 });
+
+test("a number that a program may have read from a file enters the test bench only on request", async () => {
+  const source = `${PRELUDE}
+@pylog
+def shift(x, by):
+    for i in range(8):
+        x[i] += by
+shift(np.zeros(8, np.int32), int(open("n.txt").read()))`;
+  const files = {
+    read: (path) => (path === "n.txt" ? Buffer.from("19088743") : undefined),
+    list: () => undefined,
+  };
+  const written = async (withData) =>
+    [...(await exported(source, { files, withData })).files.values()].join();
+  const number = /67 45 23 01|1234567|19088743/;
+  expect(await written(false)).not.toMatch(number);
+  expect(await written(true)).toMatch(number);
+});

@@ -106,6 +106,8 @@ export interface KernelRecord {
   readonly contents: ReadonlyMap<Memory, Tensor>;
   /** The data file that some input derives from. Such contents must not be exported unasked. */
   readonly dataFile?: string;
+  /** Whether a data file had been opened by then. Python's own numbers can come from one without showing it. */
+  readonly followsData?: boolean;
   calls: number;
   /** `run` is over all calls. */
   readonly ms: { compile: number; run: number };

@@ -146,6 +146,7 @@ function recordOf(ready: Ready, inputs: readonly Input[], bindings: Bindings): K
     scalars,
     contents,
     dataFile,
+    followsData: currentRun().files.hasOpenedData,
     calls: 0,
     ms: { compile: compileMs, run: 0 },
   };

@@ -79,6 +79,10 @@ describe("a data file's mark", () => {
     "np.random.default_rng(0).permutation(data)",
     "[x for x in data[0]]",
     "np.vectorize(abs)(data)",
+    "float(data.mean())",
+    "data[0, 0].item()",
+    "np.array(data.tolist())",
+    "[float(x) for x in data[0].astype(int)]",
     "np.loadtxt('pay.csv', delimiter=',')",
     "np.genfromtxt('pay.csv', delimiter=',', names=['a', 'b'])['a']",
   ])("is on %s", async (text) => {

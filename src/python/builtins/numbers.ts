@@ -30,12 +30,14 @@ import { quote } from "../strings.ts";
 import { floatRepr, textOf } from "../text.ts";
 import {
   boolType,
+  floatFrom,
   floatType,
   type Int,
   intType,
   NotImplemented,
   PyBytes,
   PyFloat,
+  PyObject,
   pair,
   typeName,
   typeOf,
@@ -237,7 +239,7 @@ function toFloat(value: Value): PyFloat {
   }
   const result = text === undefined ? asFloat(value) : parseFloatText(text);
   if (result === undefined) throw valueError(`could not convert string to float: ${quote(text as string)}`);
-  return new PyFloat(result);
+  return floatFrom(value instanceof PyObject ? value.dataFile : undefined, result);
 }
 
 export function floatOperand(value: Value): number | undefined {

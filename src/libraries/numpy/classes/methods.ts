@@ -41,7 +41,7 @@ export function item(array: NDArray, indices: readonly Value[] = []): Value {
   const key = indices.length === 1 ? only : new PyTuple(indices);
   const picked = subarray(indices.length === 1 && !(only instanceof PyTuple) ? ravel(array) : array, key);
   if (picked.size !== 1) throw valueError("incorrect number of indices for array");
-  return toPython(array.dtype, picked.first);
+  return toPython(array.dtype, picked.first, array.storage.root.dataFile);
 }
 
 /** The same memory read as another dtype. */

@@ -34,7 +34,7 @@ import { scalarShortcuts } from "./shortcuts.ts";
 /** A member of arrays, applied to a scalar as an array with no axes. */
 function lifted(body: NativeBody): NativeBody {
   return (scalar, ...args) =>
-    andThen<unknown, Value>(body(asArray(scalar), ...args), (result) =>
+    andThen<unknown, Value>(body(markFrom(dataFileOf(scalar), asArray(scalar)), ...args), (result) =>
       result instanceof NDArray ? unwrap(result) : (result as Value),
     );
 }

@@ -14,7 +14,7 @@ export let areMarksAbout = false;
 export function dataFileOf(value: Value | undefined, depth = DEPTH): string | undefined {
   if (typeof value !== "object" || value === null) return undefined;
   if (value instanceof NDArray) return value.storage.root.dataFile;
-  if (isScalar(value)) return value.dataFile;
+  if (value.dataFile !== undefined) return value.dataFile;
   return depth > 0 ? firstDataFile(itemsOf(value) ?? [], depth - 1) : undefined;
 }
 

@@ -1,5 +1,14 @@
 /** NumPy's scalars, and the passage between elements and Python values. */
-import { Boxed, type Int, PyFloat, PyList, PyObject, type PyType, type Value } from "#python/values.ts";
+import {
+  Boxed,
+  floatFrom,
+  type Int,
+  PyFloat,
+  PyList,
+  PyObject,
+  type PyType,
+  type Value,
+} from "#python/values.ts";
 import { bool, type DataType, float64, stringScalarType } from "./dtypes.ts";
 import type { NDArray } from "./ndarray.ts";
 import type { Element } from "./storage.ts";
@@ -8,13 +17,13 @@ import type { Element } from "./storage.ts";
 export class Float64 extends PyFloat {
   override type = float64.scalarType;
   readonly dtype = float64;
-  dataFile: string | undefined = undefined;
+  override dataFile: string | undefined = undefined;
 }
 
 /** A number of any other dtype. */
 export class OtherScalar extends PyObject {
   type: PyType;
-  dataFile: string | undefined = undefined;
+  override dataFile: string | undefined = undefined;
 
   constructor(
     readonly dtype: DataType,
@@ -47,13 +56,14 @@ export function unwrap(array: NDArray): Value {
 }
 
 /** What `item()` gives for an element. */
-export function toPython(dtype: DataType, element: Element): Value {
-  if (dtype.kind === "f") return new PyFloat(element as number);
+export function toPython(dtype: DataType, element: Element, dataFile?: string): Value {
+  if (dtype.kind === "f") return floatFrom(dataFile, element as number);
   return dtype === bool ? element !== 0 : element;
 }
 
 export function toList(array: NDArray, axis = 0, offset = array.offset): Value {
-  if (axis === array.ndim) return toPython(array.dtype, array.storage.get(offset));
+  if (axis === array.ndim)
+    return toPython(array.dtype, array.storage.get(offset), array.storage.root.dataFile);
   const items: Value[] = [];
   for (let index = 0; index < array.shape[axis]; index++) {
     items.push(toList(array, axis + 1, offset + index * array.strides[axis]));

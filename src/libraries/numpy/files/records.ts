@@ -60,7 +60,10 @@ export class Records extends PyObject {
   }
 
   toList(): Value {
-    if (this.isRow) return new PyTuple(this.columns.map(({ dtype, first }) => toPython(dtype, first)));
+    if (this.isRow)
+      return new PyTuple(
+        this.columns.map((column) => toPython(column.dtype, column.first, dataFileOf(column))),
+      );
     return new PyList(Array.from({ length: this.length }, (_, row) => (this.pick(row) as Records).toList()));
   }
 
