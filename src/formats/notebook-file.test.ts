@@ -159,3 +159,8 @@ it("archives notebooks under names that neither collide nor leave their folder",
   ]);
   expect(outline(read("a.ipynb", strFromU8(zip["Sum/Sum.ipynb"])))).toEqual(outline(notebook));
 });
+
+it("a notebook opens though Python has left NaN in its outputs", () => {
+  const cell = '{"cell_type": "code", "source": "x = NaN,\\n", "outputs": [[\n NaN,\n -Infinity\n]]}';
+  expect(outline(read("a.ipynb", `{"nbformat": 4, "cells": [${cell}]}`))).toEqual([["code", "x = NaN,\n"]]);
+});

@@ -27,6 +27,9 @@ const Ipynb = v.object({
 const Ours = v.object({ seed: Seed });
 const Language = v.object({ language_info: v.object({ name: v.string() }) });
 
+/** Python writes these into outputs, though JSON has none. Only such a value ends a line, as no string holds a line's end. */
+const BARE_NON_FINITE = /(?:NaN|-?Infinity)(?=,?\n)/g;
+
 const PYTHON_KERNEL = {
   kernelspec: { display_name: "Python 3", language: "python", name: "python3" },
   language_info: { name: "python" },
@@ -35,7 +38,7 @@ const PYTHON_KERNEL = {
 export function readIpynb(text: string): Notebook {
   const json = parseJson(text);
   if (!v.is(Versioned, json))
-    throw new NotebookError('It has no "nbformat", so it is not a Jupyter notebook.');
+    throw new NotebookError('It has no "nbformat" number, so it is not a Jupyter notebook.');
   if (json.nbformat !== 4) {
     throw new NotebookError(
       `It is in version ${json.nbformat} of Jupyter's format, and Placemat reads version 4. Save it again in Jupyter.`,
@@ -58,8 +61,9 @@ export function readIpynb(text: string): Notebook {
 
 function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text.replace(BARE_NON_FINITE, "null"));
   } catch (error) {
+    if (text.trim() === "") throw new NotebookError("It is empty.");
     if (/^<{7} /m.test(text)) throw new NotebookError("It holds an unresolved merge conflict (<<<<<<<).");
     if (/^\s*</.test(text)) {
       throw new NotebookError("It is a web page, not a notebook. Download the raw file instead.");
