@@ -37,18 +37,24 @@ export const field = defineOp<{ offset: number; bits: number; signed?: boolean; 
   },
 });
 
-/** An amount from the ring's width up gives zero. */
-export const shiftLeft = defineOp<{ amount: number }>({
+/** An amount from the ring's width up gives zero. The result may be in a wider ring than the operand. */
+export const shiftLeft = defineOp<{ amount: number; dtype?: DType }>({
   name: "shift_left",
   doc: "Each word times a power of two.",
   inputs: ["x"],
   traits: ["elementwise", "modular"],
-  infer: (operands) => tensorAt(operands, 0, ["ring"]),
-  loops: (operands, result, { amount }) => [
-    amount < bitsOf(result.dtype)
-      ? map("shift_left", operands, result, ([x, by]) => e.shl(x, by), { parameters: [e.index(amount)] })
-      : fillWith(result, 0),
-  ],
+  infer: (operands, { dtype }) => {
+    const operand = tensorAt(operands, 0, ["ring"]);
+    return tensorType(dtype ?? operand.dtype, operand.shape);
+  },
+  loops: (operands, result, { amount }) => {
+    const formula: Formula = ([x, by]) => e.shl(e.cast(scalarOf(result.dtype), x), by);
+    return [
+      amount < bitsOf(result.dtype)
+        ? map("shift_left", operands, result, formula, { parameters: [e.index(amount)] })
+        : fillWith(result, 0),
+    ];
+  },
 });
 
 /** The result is a ring128 whichever ring the parts are in. */

@@ -5,21 +5,29 @@ import { cast } from "#ir/ops/conversions.ts";
 import { receive, send, type Widths } from "#ir/ops/messages.ts";
 import { lanesToPlanes, pack, toPlanes } from "#ir/ops/planes.ts";
 import { draw } from "#ir/ops/random.ts";
-import { fill } from "#ir/ops/sources.ts";
+import { constant, fill } from "#ir/ops/sources.ts";
 import { field, reconstruct, scan, shiftLeft, table } from "#ir/ops/words.ts";
 import type { Signature } from "#ir/signatures.ts";
 import type { Task } from "#ir/task.ts";
+import type { Constant } from "#ir/tensor.ts";
 import type { TensorType, Type } from "#ir/type.ts";
 import { widest } from "../symbolic/program.ts";
+import { lowHalves, sumsFitHalf } from "./half-constants.ts";
 import { rewrite } from "./rewrite.ts";
 
 const HALF = 64;
 
-/** Ops whose result is the same whichever ring an operand is in. */
+/** Ops that take an operand in either ring. Only that of a table decides the result's. */
 const TAKES_EITHER = new Set<Op>([toPlanes, lanesToPlanes, send, table, scan]);
 
 function isWide(type: Type): boolean {
   return type.kind === "tensor" && type.dtype === ring128;
+}
+
+/** Whether it is a scan whose result is a signed number of 64 bits, however many more of them matter. */
+function scansInHalf(graph: Graph, node: NodeId): boolean {
+  const rows = graph.op(node) === scan && graph.match(graph.operand(node, 0), constant)?.value;
+  return rows ? rows.dtype === ring128 && sumsFitHalf(rows) : false;
 }
 
 /** How many low bits of an operand matter, if `bits` of the node's result do. */
@@ -27,10 +35,10 @@ function demandOn(graph: Graph, node: NodeId, position: number, bits: number): n
   const { op, attributes } = graph.signature(node);
   const numbers = attributes as Record<string, number>;
   if (op === field) return numbers.offset + Math.min(numbers.bits, bits);
-  if (op === shiftLeft) return Math.max(bits - numbers.amount, bits > HALF ? HALF + 1 : 1);
+  if (op === shiftLeft) return Math.max(bits - numbers.amount, 1);
   if (op === toPlanes) return numbers.offset + numbers.count;
   if (op === send || op === reconstruct) return widest(attributes.bits as Widths);
-  if (op === table || op === scan) return position === 0 ? WORD_BITS : HALF;
+  if (op === table || op === scan) return position > 0 || scansInHalf(graph, node) ? HALF : bits;
   if (op === lanesToPlanes) return 1;
   return has(op, "modular") ? bits : WORD_BITS;
 }
@@ -53,6 +61,7 @@ function* findDemands(graph: Graph): Task<Uint8Array> {
 
 /** The attributes with which an op gives its result in the 64-bit ring, if it can choose. */
 function inHalfRing({ op, attributes, operandTypes }: Signature): Attributes | undefined {
+  if (op === constant) return { ...attributes, value: lowHalves(attributes.value as Constant) };
   if (op === fill)
     return { ...attributes, dtype: ring64, value: BigInt.asIntN(HALF, attributes.value as bigint) };
   const fits =
@@ -86,7 +95,13 @@ export function* narrow(graph: Graph): Task<Graph> {
     }
     const narrower = wantsHalf && inHalfRing(signature);
     if (narrower) return into.add(op, narrower, operands, site);
-    if (TAKES_EITHER.has(op)) return into.add(op, attributes, operands, site);
+    if (op === shiftLeft && !wantsHalf)
+      return into.add(op, { ...attributes, dtype: ring128 }, operands, site);
+    if (TAKES_EITHER.has(op)) {
+      const result = into.add(op, attributes, operands, site);
+      const isTooNarrow = !wantsHalf && into.type(result) !== type;
+      return isTooNarrow ? into.add(field, { offset: 0, bits: HALF, signed: true }, [result], site) : result;
+    }
     if (!has(op, "modular") && !(op === reconstruct && halved)) return into.copy(graph, node, operands);
     const inOneRing = operands.map((operand) => {
       if (!isWide(into.type(operand))) return operand;

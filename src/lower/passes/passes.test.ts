@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { fixed, ring64, ring128 } from "#ir/dtype.ts";
+import { fixed, ring64 } from "#ir/dtype.ts";
 import { Graph } from "#ir/graph.ts";
 import { add, mul, neg } from "#ir/ops/arithmetic.ts";
-import { sigmoid } from "#ir/ops/functions.ts";
+import { exp, log, sigmoid, sqrt } from "#ir/ops/functions.ts";
 import { receive, send } from "#ir/ops/messages.ts";
 import { fill } from "#ir/ops/sources.ts";
 import { formatGraph } from "#ir/print.ts";
@@ -16,11 +16,11 @@ import { rewrite } from "./rewrite.ts";
 const OPTIONS = { runtime, width: "declared" } as const;
 const nodesOf = (graph) => Array.from({ length: graph.size }, (_, node) => node);
 
-function smallProgram(dtype = fixed(6, 10)) {
+function smallProgram(dtype = fixed(6, 10), op = sigmoid) {
   const s = new Sketch();
   const xs = [0.3, -1.7, 2.2];
   const product = s.op(mul, [s.input(alice, xs, dtype), s.input(bob, xs, dtype)]);
-  return { s, result: s.output(s.op(sigmoid, [product])) };
+  return { s, result: s.output(s.op(op, [product])) };
 }
 
 function simulate(graph, { s, result }) {
@@ -48,14 +48,16 @@ test("public constants fold, repeats merge, and a host's ops stay where they are
   `);
 });
 
-test("narrowing changes no bit of a result", () => {
-  const program = smallProgram();
+test.each(
+  [sigmoid, exp, log, sqrt].flatMap((op) => [fixed(6, 10), fixed(24, 40)].map((dtype) => ({ op, dtype }))),
+)("narrowing changes no bit of $op.name at $dtype.name", ({ op, dtype }) => {
+  const program = smallProgram(dtype, op);
   const [narrowed, wide] = [PHYSICAL_PASSES, PHYSICAL_PASSES.filter(({ name }) => name !== "narrow")].map(
     (passes) => finish(runPasses(program.s.graph, passes, OPTIONS)),
   );
   const count = (graph, dtype) => nodesOf(graph).filter((node) => graph.type(node).dtype === dtype).length;
   expect(simulate(narrowed, program)).toEqual(simulate(wide, program));
-  expect(count(narrowed, ring64)).toBeGreaterThan(count(narrowed, ring128));
+  expect(count(narrowed, ring64)).toBeGreaterThan(2 * count(wide, ring64));
 });
 
 test("results do not depend on the order in which hosts run", () => {

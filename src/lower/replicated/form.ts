@@ -1,7 +1,8 @@
 import type { Value } from "../symbolic/value.ts";
 
-/** Worth common · dealt · 2^shift. */
+/** Worth sign · common · dealt · 2^shift. */
 export interface Term {
+  readonly sign: number;
   /** Known to both evaluators: any function of masked values. */
   readonly common: Value;
   /** Known to the dealer: any function of masks. */
@@ -22,7 +23,7 @@ export class Form {
   }
 
   static term(common: Value, dealt: Value, shift = 0): Form {
-    return new Form([{ common, dealt, shift }]);
+    return new Form([{ sign: 1, common, dealt, shift }]);
   }
 
   plus(other: Form): Form {
@@ -30,7 +31,7 @@ export class Form {
   }
 
   minus(other: Form): Form {
-    return this.plus(new Form(other.terms.map((term) => ({ ...term, common: term.common.neg() }))));
+    return this.plus(new Form(other.terms.map((term) => ({ ...term, sign: -term.sign }))));
   }
 
   shiftLeft(amount: number): Form {
@@ -48,6 +49,7 @@ export class Form {
     return new Form(
       this.terms.flatMap((x) =>
         other.terms.map((y) => ({
+          sign: x.sign * y.sign,
           common: x.common.mul(y.common),
           dealt: product(x.dealt, y.dealt),
           shift: x.shift + y.shift,

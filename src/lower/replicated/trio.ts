@@ -100,13 +100,16 @@ export class Trio {
 
     let [first, second, undealt] = Array<Value>(3).fill(this.program.uniform(0n));
     for (const term of terms) {
-      const scaled = (value: Value): Value => term.common.mul(value).shiftLeft(term.shift);
+      const withTerm = (total: Value, dealt: Value): Value => {
+        const scaled = term.common.mul(dealt).shiftLeft(term.shift);
+        return term.sign > 0 ? total.add(scaled) : total.sub(scaled);
+      };
       if (summed.includes(term)) {
-        undealt = undealt.add(scaled(term.dealt));
+        undealt = withTerm(undealt, term.dealt);
       } else {
         const addends = this.deal(term.dealt, ring - term.shift);
-        first = first.add(scaled(addends.first));
-        second = second.add(scaled(addends.second));
+        first = withTerm(first, addends.first);
+        second = withTerm(second, addends.second);
       }
     }
     return new Shares(first, second, undealt).map((addend) => addend.broadcast(shape));
