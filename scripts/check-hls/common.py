@@ -5,6 +5,8 @@ from pylog import *
 I8, I16, I32, F32, F64 = np.int8, np.int16, np.int32, np.float32, np.float64
 SQUARE = (64, 64)
 PIPELINE, NO_PIPELINE = "HLS pipeline", "HLS pipeline off"
+# Stands where a design has no pragma.
+NOTHING = "HLS inline"
 
 
 def memory(array):

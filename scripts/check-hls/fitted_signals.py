@@ -109,7 +109,7 @@ def fir_tested_first(c, port="HLS interface ap_none port=x", directive=NO_PIPELI
     return fir, [I32(1)]
 
 
-def fir_choosing(c, unroll=1, split="HLS inline"):
+def fir_choosing(c, unroll=1, split=NOTHING):
     s = np.zeros(len(c), I32)
 
     def fir(x):
@@ -165,7 +165,7 @@ def fir_in_registers(c):
 
 def fir_two_loops(length, shifting, summing, is_split=False):
     s = np.zeros(length, I32)
-    split = f"HLS array_partition variable=s cyclic factor={length}" if is_split else "HLS inline"
+    split = f"HLS array_partition variable=s cyclic factor={length}" if is_split else NOTHING
 
     def fir(c, x):
         memories(c)
@@ -187,7 +187,7 @@ def fir_two_loops(length, shifting, summing, is_split=False):
 def fir11_two_loops(shifting, summing, is_split=False, is_narrow=True):
     tap, sample, total = (pl_int10, pl_uint12, pl_int26) if is_narrow else (I32, I32, I32)
     c, s = TAPS_11.astype(tap), np.zeros(11, sample)
-    split = "HLS array_partition variable=s complete" if is_split else "HLS inline"
+    split = "HLS array_partition variable=s complete" if is_split else NOTHING
 
     def fir(x):
         wires(x)

@@ -8,8 +8,12 @@ import first
 import fitted_matrices
 import fitted_others
 import fitted_signals
+import third_matrices
+import third_others
+import third_signals
 
-DESIGNS = {**fitted_matrices.DESIGNS, **fitted_others.DESIGNS, **fitted_signals.DESIGNS}
+MODULES = (fitted_matrices, fitted_others, fitted_signals, third_matrices, third_others, third_signals)
+DESIGNS = {name: design for module in MODULES for name, design in module.DESIGNS.items()}
 
 with open(sys.argv[1]) as file:
     points = json.load(file)["points"]

@@ -36,7 +36,7 @@ export type IntegerOpcode =
   /** An index, then the choices. An index past the last gives anything. */
   | "mux";
 
-/** `detail` names the relation of an `fcmp` and the function of an `fcall`. */
+/** `detail` names the relation of an `fcmp`, the function of an `fcall`, and an `fconvert` to or from fixed point. */
 export type FloatOpcode = "fadd" | "fsub" | "fmul" | "fdiv" | "fcmp" | "fconvert" | "fcall" | "fbits";
 
 export type Opcode =

@@ -39,7 +39,7 @@ export function shareOf(used: Area, capacity: Area): number {
   return Math.max(...RESOURCES.map((resource) => used[resource] && used[resource] / capacity[resource]));
 }
 
-/** Parts with one fabric have the same delays at one speed grade. `virtex+` is Virtex UltraScale+, as on the cards. */
+/** Parts with one fabric have the same delays at one speed grade. `virtex+` is the cards' and the later Virtex parts'. */
 export type Fabric = "artix7" | "kintex7" | "ultrascale" | "ultrascale+" | "virtex+";
 
 export interface Device {
@@ -101,7 +101,7 @@ const CAPACITIES: ReadonlyMap<string, Area> = new Map([
 const FAMILIES: readonly (readonly [RegExp, Fabric])[] = [
   [/^x[caq](7a\d+t|7s\d+|7z0(?:0\d|1\d|20)s?)/, "artix7"],
   [/^x[caq](7k\d+t|7v[xh]?\d+t|7z\d{3})/, "kintex7"],
-  [/^x[caq](zu\d+(?:[ce]g|ev|dr)|[ka]u\d+p|k2[46])/, "ultrascale+"],
+  [/^x[caq](zu\d+(?:[ce]g|ev|dr)|[ka]u\d+p|vu(?:\d|1[13])p|k2[46])/, "ultrascale+"],
   [/^x[caq](vu\d+p|u\d+[cn]?)/, "virtex+"],
   [/^x[caq]([kv]u\d{3})/, "ultrascale"],
 ];

@@ -94,6 +94,7 @@ export function* synthesiseWith(prepared: Prepared, changes: readonly Change[]):
   bindPorts(
     body,
     scheduler.seats,
+    habits,
     ({ block, cycle }) =>
       cycle % (intervals.get(block as Region) ?? plan.pipeline?.ii ?? Number.POSITIVE_INFINITY),
   );

@@ -29,6 +29,8 @@ export interface Place {
   readonly storage: Storage;
   readonly position: Linear;
   readonly indices?: readonly Linear[];
+  /** If it is not to be built from the position. */
+  readonly address?: Operation;
 }
 
 /** What a scope knows that a memory holds. */
@@ -194,8 +196,9 @@ export class Accesses {
     return this.indices.build(steps, { width: addressBits({ depth: candidates.length }), signed: false });
   }
 
-  private route({ storage, position, indices }: Place): { bank: Linear; address: Operation } {
+  private route({ storage, position, indices, address: given }: Place): { bank: Linear; address: Operation } {
     const type = { width: addressBits(storage.banks[0]), signed: false };
+    if (given) return { bank: fixed(0), address: this.circuit.wrap(given, type) };
     if (storage.banks.length === 1) return { bank: fixed(0), address: this.indices.build(position, type) };
     const perAxis = indices ?? this.split(position, storage);
     let [bank, address] = [fixed(0), fixed(0)];

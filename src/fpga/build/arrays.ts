@@ -2,13 +2,13 @@
 import type { Memory, Variable } from "#ir/loops/kernel.ts";
 import type { Adapter, Cut, Storage } from "../design.ts";
 import { NotHardware } from "../refusal.ts";
-import { lengthOf, runOf } from "../storage.ts";
+import { runOf } from "../storage.ts";
 import type { ArrayParameter } from "../subject.ts";
 import type { Directives, Of } from "./directives.ts";
 import type { Plan } from "./plan.ts";
 import type { Prepared } from "./prepare.ts";
 import { least, most, type Width, widthOf } from "./ranges.ts";
-import { axesToSplit } from "./splits.ts";
+import { axesToSplit, type Split } from "./splits.ts";
 import { kindOf } from "./values.ts";
 
 /** PyLog deals its arrays over this many bundles. */
@@ -71,7 +71,7 @@ function neededWidth(contents: ArrayLike<bigint | number>): Width {
 export class Arrays {
   readonly storages = new Map<Memory, Storage>();
   private readonly interfaces: Of<"interface">[];
-  private readonly axes: ReturnType<typeof axesToSplit>;
+  private readonly axes: readonly Split[];
   private dealt = 0;
 
   constructor(
@@ -109,9 +109,12 @@ export class Arrays {
       if (this.isOnSlave(parameter) && (storage?.bundle || isScalar))
         (isResult ? returned : held).push(isScalar ? width : buses.addressBits);
     }
+    const isRead = ({ banks }: Storage): boolean =>
+      banks.some(({ ports }) => ports.some(({ reads }) => reads));
+    const read = new Set([...this.storages.values()].filter(isRead).map(({ bundle }) => bundle));
     const adapters = Array.from(
       masters,
-      ([name, width]): Adapter => ({ kind: "m_axi", name, ...buses.master(width) }),
+      ([name, width]): Adapter => ({ kind: "m_axi", name, ...buses.master(width, read.has(name)) }),
     );
     if (held.length > 0 || this.modesOf("return").some(({ mode }) => mode === "s_axilite"))
       adapters.push({ kind: "s_axilite", name: "control", ...buses.slave([...held, ...returned]) });
@@ -156,10 +159,12 @@ export class Arrays {
         );
 
     const binding = this.directives.anywhere("bind_storage").findLast((pragma) => pragma.memory === memory);
-    const isFree = role !== "port" && !isInside && !binding && partitions.length === 0;
-    for (const [owner, axis] of isFree ? this.axes : [])
-      if (owner === memory && shape[axis] <= MAX_SPLIT_AXIS)
-        partitions.push({ kind: "array_partition", memory, type: "complete", dim: axis + 1 });
+    const isFree = role !== "port" && !isInside && partitions.length === 0;
+    for (const { memory: owner, axis, factor } of isFree ? this.axes : []) {
+      const type = factor ? "cyclic" : "complete";
+      if (owner === memory && (factor || !binding) && (factor ?? shape[axis]) <= MAX_SPLIT_AXIS)
+        partitions.push({ kind: "array_partition", memory, type, factor, dim: axis + 1 });
+    }
     const cuts = cutsOf(shape, partitions);
     const fits =
       role === "table" && contents && memory.type.kind !== "float" ? neededWidth(contents) : undefined;
@@ -173,7 +178,7 @@ export class Arrays {
     if (count > MAX_PARTS)
       throw new NotHardware(`\`${memory.name}\` would be in ${count} parts, and the most is ${MAX_PARTS}.`);
     const depth = cuts.reduce((product, cut) => product * runOf(cut), 1);
-    const isSmall = role !== "port" && !binding && !isInside && lengthOf(storage) <= habits.splitsUpTo;
+    const isSmall = role !== "port" && !binding && !isInside && depth <= habits.splitsUpTo;
     const isSplit = isSmall || (depth === 1 && !bundle && (role !== "port" || habits.hasScalarPorts));
     for (let index = 0; index < count && !isSplit; index++)
       storage.banks.push({

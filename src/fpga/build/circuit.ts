@@ -232,10 +232,14 @@ export class Circuit {
     if (x === y) return x;
     if (x.isFloat) return this.pure("select", [condition, x, y], x);
     if (constantOf(x) === 1n && constantOf(y) === 0n) return condition;
-    const isAlike = x.opcode === "add" && y.opcode === "add" && x.width === y.width && x.signed === y.signed;
-    if (isAlike && x.operands[0] === y.operands[0] && x.operands[0].opcode === "read") {
-      const term = this.select(condition, x.operands[1], y.operands[1]);
-      return this.integer("add", [x.operands[0], term], x);
+    const [first, second] = [x, y].map((z) =>
+      z.opcode === "resize" && z.operands[0].width >= z.width ? z.operands[0] : z,
+    );
+    const isAlike =
+      first.opcode === "add" && second.opcode === "add" && x.width === y.width && x.signed === y.signed;
+    if (isAlike && first.operands[0] === second.operands[0] && first.operands[0].opcode === "read") {
+      const term = this.select(condition, first.operands[1], second.operands[1]);
+      return this.integer("add", [first.operands[0], term], x);
     }
     return this.integer("select", [condition, x, y]);
   }

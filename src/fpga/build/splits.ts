@@ -1,11 +1,16 @@
-// The partitions that a vendor makes unasked, along axes whose indices are constants once loops are unrolled.
-import type { Element, Memory, Statement } from "#ir/loops/kernel.ts";
+// The partitions that a vendor makes unasked, where unrolled loops would otherwise queue for an array.
+import type { Element, Expression, Memory, Statement } from "#ir/loops/kernel.ts";
 import { contains, type Part, walk } from "#ir/loops/walk.ts";
 import type { Habits } from "../costs/table.ts";
 import type { Plan } from "./plan.ts";
-import { loopsIn } from "./source.ts";
+import { loopsIn, staticTrips } from "./source.ts";
 
-type Axes = (readonly [Memory, axis: number])[];
+/** An axis to cut into this many interleaved parts, or with no `factor` completely. */
+export interface Split {
+  readonly memory: Memory;
+  readonly axis: number;
+  readonly factor?: number;
+}
 
 /** The axes that a block indexes only by constants, and for each whether that is by several. */
 function constantAxes(block: readonly Statement[], plan: Plan): [Memory, axis: number, isBusy: boolean][] {
@@ -41,12 +46,29 @@ function pipelinedBodies(block: readonly Statement[], plan: Plan, all: boolean):
   });
 }
 
-/** Each may be named more than once. */
-export function axesToSplit(body: readonly Statement[], plan: Plan, { splitsAxes }: Habits): Axes {
+/** The axes along which a block stores to more than two neighbours at once, which no copy of a memory can serve. */
+function crowdedAxes(block: readonly Statement[]): Split[] {
+  return loopsIn(block).flatMap((loop) => {
+    const factor = staticTrips(loop);
+    if (loop.kind !== "for" || loop.step !== 1 || !(factor > 2)) return [];
+    const steps = (x: Expression): boolean =>
+      x === loop.variable ||
+      ((x.kind === "convert" || (x.kind === "binary" && x.operator === "add")) && x.operands.some(steps));
+    return loop.body.flatMap((s) =>
+      s.kind === "store"
+        ? s.indices.flatMap((index, axis) => (steps(index) ? { memory: s.view.memory, axis, factor } : []))
+        : [],
+    );
+  });
+}
+
+/** Later ones outrank earlier ones. */
+export function axesToSplit(body: readonly Statement[], plan: Plan, { splitsAxes }: Habits): Split[] {
   if (!splitsAxes) return [];
   const pipelines =
     splitsAxes === "constant" ? [] : pipelinedBodies(body, plan, splitsAxes === "in any pipeline");
-  return [body, ...pipelines]
+  const constant = [body, ...pipelines]
     .flatMap((block) => constantAxes(block, plan))
-    .flatMap(([memory, axis, isBusy]): Axes => (isBusy ? [[memory, axis]] : []));
+    .flatMap(([memory, axis, isBusy]) => (isBusy ? { memory, axis } : []));
+  return [...pipelines.flatMap(crowdedAxes), ...constant];
 }

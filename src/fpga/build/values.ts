@@ -14,8 +14,9 @@ import type { Habits } from "../costs/table.ts";
 import type { Operation, Storage } from "../design.ts";
 import { addressBits } from "../storage.ts";
 import { Accesses, type Place } from "./accesses.ts";
-import { floorQuotient, modulo, multiply, quotient, remainder } from "./arithmetic.ts";
+import { floorQuotient, isCheap, modulo, multiply, quotient, remainder } from "./arithmetic.ts";
 import { Circuit, type Kind } from "./circuit.ts";
+import { fixedBehind, floatBehind, singleOperands } from "./conversions.ts";
 import { Indices } from "./linear.ts";
 import { BIT } from "./ranges.ts";
 import { Slots } from "./slots.ts";
@@ -33,13 +34,8 @@ function isOneOf<Table extends object>(table: Table, key: string): key is keyof 
   return key in table;
 }
 
-/** The IR calls mathematics in double precision only, but hardware for a float32 is single. */
-function singleOperands({ opcode, operands }: Operation): Operation[] | undefined {
-  const widened = operands.map((x) => (x.opcode === "fconvert" ? x.operands[0] : x));
-  return opcode === "fcall" && widened.every(({ isFloat, width }) => isFloat && width === 32)
-    ? widened
-    : undefined;
-}
+/** The bits of a float in fixed point, before it is wrapped or saturated. */
+const RAW = { width: 64, signed: true };
 
 export class Values {
   readonly circuit = new Circuit();
@@ -73,7 +69,21 @@ export class Values {
   place(element: Element): Place {
     const { view, indices } = element;
     const storage = this.storages.get(view.memory) as Storage;
-    const position = this.indices.of(this.of(e.position(element)));
+    const written = this.of(e.position(element));
+    const position = this.indices.of(written);
+    // Where no running sum stands for a row's start, a vendor multiplies out each row as it is written.
+    const isSummed = position.terms.some(({ atom }) => this.circuit.multipliers.has(atom));
+    const isCostly = position.terms.some(
+      ({ factor }) => !isCheap(BigInt(factor), this.habits.shiftAddDigits),
+    );
+    if (
+      this.habits.reducesStrength &&
+      indices.length === 2 &&
+      storage.banks.length === 1 &&
+      isCostly &&
+      !isSummed
+    )
+      return { storage, position, address: written };
     if (storage.banks.length < 2 || indices.length !== storage.cuts.length) return { storage, position };
     const { strides } = denseLayout(storage.cuts.map(({ length }) => length));
     const isWhole = [view.offset, ...view.strides].every(
@@ -116,10 +126,17 @@ export class Values {
     return multiply(c, a, b, this.habits.shiftAddDigits, type);
   }
 
-  private float({ kind, operator, type }: Computed, operands: Operation[]): Operation {
+  private float(x: Computed, operands: Operation[]): Operation {
+    const { kind, operator, type } = x;
     const c = this.circuit;
     const [a] = operands;
     const result = kindOf(type);
+    const source = result.isFloat ? undefined : floatBehind(a);
+    if (source && (operator === "cast" || Number.isFinite(operands[1].value))) {
+      const raw = c.pure("fconvert", [source], RAW, { detail: "to fixed" });
+      const others = operands.slice(1).map(({ value }) => c.constant(Math.round(Number(value))));
+      return this.integer(x, [raw, ...others]);
+    }
     if (kind === "compare") return c.pure("fcmp", operands, BIT, { detail: operator });
     if (operator === "cast") {
       if (type.kind === "bool") return c.pure("fcmp", [a, c.literal(a, 0)], BIT, { detail: "ne" });
@@ -130,6 +147,8 @@ export class Values {
     }
     const unit = operator === "mul" ? operands.findIndex(({ value }) => value === 1) : -1;
     if (unit >= 0) return operands[1 - unit];
+    const raw = operator === "mul" ? fixedBehind(operands) : undefined;
+    if (raw) return c.pure("fconvert", [raw], result, { detail: "from fixed" });
     if (isOneOf(FLOAT_OPCODES, operator)) return c.pure(FLOAT_OPCODES[operator], operands, result);
     const isWiring = operator === "bitcast" || operator === "neg" || operator === "abs";
     return c.pure(isWiring ? "fbits" : "fcall", operands, result, { detail: operator });

@@ -71,6 +71,8 @@ const CORES: Readonly<Record<string, Rows>> = {
   "32 from integer": { slow: [[6, 6.41, 554, 340, 0]], fast: [[4, 5.67, 339, 168, 0]] },
   "32 resize": { slow: [[2, 5.2, 277, 128, 0, "delay"]], fast: [[2, 2.89, 277, 128, 0, "area"]] },
   "32 to integer": { slow: [[2, 6.1, 467, 66, 0, "delay"]], fast: [[1, 3.6, 467, 0, 0, ALL]] },
+  "32 to fixed": { slow: [[4, 6, 800, 100, 0, "delay"]], fast: [[3, 3.6, 800, 100, 0, ALL]] },
+  "32 from fixed": { slow: [[4, 6, 800, 100, 0, "delay"]], fast: [[3, 3.6, 800, 100, 0, ALL]] },
   "64 add": {
     slow: [
       [5, 8.23, 1149, 445, 3, TIMING],
@@ -121,6 +123,8 @@ const CORES: Readonly<Record<string, Rows>> = {
     card: [[4, 2.61, 415, 260, 0, "area"]],
   },
   "64 resize": { slow: [[2, 4.44, 138, 100, 0, "delay"]], fast: [[2, 2.36, 139, 100, 0]] },
+  "64 to fixed": { slow: [[3, 6, 1100, 130, 0, ALL]], fast: [[2, 3.6, 1100, 130, 0, ALL]] },
+  "64 from fixed": { slow: [[4, 6, 1100, 130, 0, ALL]], fast: [[3, 3.6, 1100, 130, 0, ALL]] },
   "64 to integer": { slow: [[2, 6.8, 900, 130, 0, ALL]], fast: [[1, 4.2, 900, 0, 0, ALL]] },
 };
 
@@ -128,6 +132,7 @@ const CORES: Readonly<Record<string, Rows>> = {
 const CARD_SPEED = 0.5;
 /** With a cycle this many times its delay, the tool would choose a core with fewer stages than any here. */
 const SLACK = 2.5;
+const LOGIC = ["to integer", "to fixed", "from fixed"];
 const ROUNDINGS = ["floor", "ceil", "trunc", "rint"];
 
 export interface FloatCore {
@@ -157,7 +162,7 @@ export function floatCore(bits: number, operator: string, device: Device, budget
   const isTooDeep = stages > 2 && met === rows[0] && SLACK * delay < budget;
   return {
     ...{ stages: Math.ceil(stages * stretch), delay: Math.min(budget, delay) },
-    ...{ lut, ff: Math.round(ff * stretch), dsp, isLogic: isRounding || operator === "to integer" },
+    ...{ lut, ff: Math.round(ff * stretch), dsp, isLogic: isRounding || LOGIC.includes(operator) },
     unseen: known && own && met && !isTooDeep ? unseen : ALL,
   };
 }

@@ -57,7 +57,7 @@ export interface Habits {
   readonly reducesStrength?: boolean;
   /** Where a short axis of an array of its own must have constant indices to be split: throughout, or in one place. */
   readonly splitsAxes?: "constant" | "in a PIPELINE" | "in any pipeline";
-  /** Whether a pipeline's one load of an array takes the value of its one store, if their addresses turn out equal. */
+  /** Whether a pipeline's loads of an array take the value of its one store, if their addresses turn out equal. */
   readonly forwardsStores?: boolean;
   /** Whether, outside a pipeline, it puts off operations whose loads must queue, and so shares more units. */
   readonly schedulesLate?: boolean;
@@ -71,11 +71,13 @@ export interface Habits {
   readonly losesBanks?: boolean;
   /** Whether a pipeline of very many operations gets units to keep up with its loads, rather than the fewest. */
   readonly widensCrowds?: boolean;
+  /** Whether the first access to a memory takes its first port, even if that leaves two ports that write. */
+  readonly bindsPortsInOrder?: boolean;
   /** Whether a function with a loop, if it is called from several places, stays one module. */
   readonly keepsSharedFunctions?: boolean;
   /** Whether a loop whose bounds move with the loops around it is counted at its longest, and not at its mean. */
   readonly countsLongest?: boolean;
-  /** Local arrays of at most this many elements become registers. */
+  /** Local arrays, or parts of one, of at most this many elements become registers. */
   readonly splitsUpTo: number;
   /** Whether an argument that is split into single elements is wires. If not, each is a memory of one word. */
   readonly hasScalarPorts: boolean;
@@ -141,7 +143,7 @@ export interface CostTable {
   ): Task<ReadonlyMap<Operation | Block | Register | Unit | Bank, { lut: number; ff: number }>>;
   /** Only with the habit `hasBuses`. `s_axilite` gets the width of each value that it holds. */
   readonly buses?: {
-    master(width: number): Cost;
+    master(width: number, isRead: boolean): Cost;
     slave(widths: readonly number[]): Cost;
     readonly addressBits: number;
   };

@@ -112,8 +112,12 @@ export class VendorCores {
       case "le":
         return this.comparator(operation);
       case "select":
-        // Around a float recurrence, the tool would rather miss the clock than the II.
-        return this.logic("select", isPipelined && operation.isFloat ? 0 : gate * 0.75, this.gates(width));
+        // Around a float recurrence, older releases would rather miss the clock than the II.
+        return this.logic(
+          "select",
+          isPipelined && operation.isFloat && this.release.version < 2023 ? 0 : gate * 0.75,
+          this.gates(width),
+        );
       case "mux": {
         const inputs = operands.length - 1;
         const lut = inputs > 16 ? Math.round(5.2 * inputs) : multiplexerLuts(this.release, inputs, width);
@@ -208,6 +212,8 @@ export class VendorCores {
     if (!isVitis && stages > 1) dsp = dspTiles(shorter, longer, shorter + longer, this.device);
     const isThin = shorter <= 8 || longer <= this.device.dspBits[0];
     if (isVitis && version < 2023 && this.device.family === "xc7" && isThin) dsp--;
+    // The reports of one release leave out the slices of these multipliers.
+    if (isVitis && version === 2020.2 && this.device.family === "xc7") dsp = 0;
     // In 2017 and 2018, a thin factor saves nothing.
     if (version >= 2017 && version < 2019 && dsp === 2 && longer > this.device.dspBits[0]) dsp++;
     const size = (limbs / 4) ** 2;
@@ -245,7 +251,7 @@ export class VendorCores {
 
   private float({ opcode, operands: [x], width, isFloat, detail }: Operation): Core {
     const conversion = !isFloat ? "to integer" : x.isFloat ? "resize" : "from integer";
-    const operator = opcode === "fconvert" ? conversion : (NAMES[opcode] ?? (detail as string));
+    const operator = NAMES[opcode] ?? detail ?? conversion;
     const bits = isFloat ? width : x.width;
     const { stages, delay, lut, ff, dsp, isLogic, unseen } = floatCore(
       bits,

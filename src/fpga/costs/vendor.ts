@@ -29,6 +29,7 @@ function habitsOf({ isVitis, version }: Release): Habits {
     holdsInputs: isVitis,
     losesBanks: true,
     widensCrowds: !isVitis,
+    bindsPortsInOrder: !isVitis,
     countsLongest: true,
     splitsUpTo: 4,
     hasScalarPorts: true,
@@ -53,8 +54,10 @@ const MASTERS: readonly (readonly [version: number, Area])[] = [
   [2025, area(754, 696, 0, 2)],
 ];
 
-function master({ version }: Release, width: number): Cost {
-  const [, usual] = MASTERS.findLast(([since]) => version >= since) as (typeof MASTERS)[number];
+function master({ version }: Release, width: number, isRead: boolean): Cost {
+  const [, both] = MASTERS.findLast(([since]) => version >= since) as (typeof MASTERS)[number];
+  // From 2025, only reads are buffered in BRAM.
+  const usual = version >= 2025 && !isRead ? { ...both, bram18k: 0 } : both;
   const words = Math.max(1, width / 32);
   const grown = area(90 * (words - 1), 100 * (words - 1), 0, usual.bram18k * (Math.ceil(words) - 1));
   return { area: plus(usual, grown), guess: width === 32 ? undefined : `a ${width}-bit m_axi adapter` };
@@ -81,7 +84,7 @@ function memory(release: Release, device: Device, bank: Bank): MemoryCost {
   const { width, impl, role } = storage;
   const { kind, isSeen } = homeOf(bank, release, device);
   const words = storage.isDoubled ? 2 * depth : depth;
-  const copies = ports.length <= 2 ? 1 : role === "table" ? Math.ceil(ports.length / 2) : ports.length - 1;
+  const copies = Math.max(1, ports.length - 1);
   const guess = isSeen ? undefined : `\`${storage.memory.name}\` in ${kind}`;
   if (kind === "URAM") {
     const count = Math.ceil(width / URAM.width) * Math.ceil(words / URAM.depth);
@@ -91,9 +94,9 @@ function memory(release: Release, device: Device, bank: Bank): MemoryCost {
     isVitis &&
     ports.every(({ reads, writes }) => !(reads && writes)) &&
     ports.filter(({ reads }) => reads).length < 2;
-  const isTrueDual = ports.length >= 2 && !isSimple;
+  const isTrueDual = ports.length >= 2 && !isSimple && role !== "table";
   // LUTs give a second port that reads, but not one that writes.
-  const needsBlock = !isVitis && ports[1]?.writes;
+  const needsBlock = !isVitis && ports.filter(({ writes }) => writes).length > 1;
   if (kind === "BRAM" || (needsBlock && impl !== "lutram"))
     return { kind: "BRAM", area: area(0, 0, 0, blockRams(words, width, isTrueDual) * copies), guess };
   const registers = isVitis || role === "table" ? ports.length : 2;
@@ -152,6 +155,10 @@ export function vendorCosts(release: Release, device: Device, period: number, is
     // The last address, at 64 bits, and the last value, with a comparison and a choice.
     forwarding: (width) => area(47 + width, 65 + width),
     control: (module) => control(release, module),
-    buses: { master: (width) => master(release, width), slave, addressBits: isVitis ? 64 : 32 },
+    buses: {
+      master: (width, isRead) => master(release, width, isRead),
+      slave,
+      addressBits: isVitis ? 64 : 32,
+    },
   };
 }

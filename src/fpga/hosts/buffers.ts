@@ -66,6 +66,6 @@ export function placeBuffers(
   );
   if (fitting) return fitting;
   const busBits = BOARDS.get(board ?? "")?.isCard ? 512 : 64;
-  const area = plus(onChip(STAGING_WORDS).area, costs.buses?.master(busBits).area ?? NO_AREA, BUSES);
+  const area = plus(onChip(STAGING_WORDS).area, costs.buses?.master(busBits, true).area ?? NO_AREA, BUSES);
   return { home: "DRAM", banks, area, bytesPerCycle: (BUSES * busBits) / 8 };
 }

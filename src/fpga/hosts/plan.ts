@@ -1,7 +1,7 @@
 // What one host needs: the engines for its ops, which op runs on which, and room for its values.
 import type { Priced } from "#analyse/cost.ts";
 import { type Bindings, type Dim, substituteDim, variablesOf } from "#ir/dim.ts";
-import { isPausePoint, type NodeId } from "#ir/graph.ts";
+import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import type { Nest } from "#ir/loops/nest.ts";
 import { constant } from "#ir/ops/sources.ts";
 import type { Shape } from "#ir/shape.ts";
@@ -106,8 +106,30 @@ export function* enginesFor(
   return engines;
 }
 
+/** What every host's plan needs of the whole graph. */
+interface Survey {
+  readonly lastUses: Int32Array;
+  readonly nodesByHost: ReadonlyMap<string, readonly NodeId[]>;
+}
+
+const surveys = new WeakMap<Graph, Survey>();
+
+function* surveyOf(physical: Graph): Task<Survey> {
+  const known = surveys.get(physical);
+  if (known) return known;
+  const nodesByHost = new Map<string, NodeId[]>();
+  for (let node = 0; node < physical.size; node++) {
+    if (isPausePoint(node)) yield;
+    const { name } = physical.placement(node);
+    if (!nodesByHost.get(name)?.push(node)) nodesByHost.set(name, [node]);
+  }
+  const survey = { lastUses: yield* findLastUses(physical), nodesByHost };
+  surveys.set(physical, survey);
+  return survey;
+}
+
 export function* planHost({ physical, sizes = new Map() }: Priced, host: string): Task<HostPlan> {
-  const lastUses = yield* findLastUses(physical);
+  const { lastUses, nodesByHost } = yield* surveyOf(physical);
   const assumed = new Set<string>();
   const tallies = new Map<
     number,
@@ -116,9 +138,10 @@ export function* planHost({ physical, sizes = new Map() }: Priced, host: string)
   /** The bytes that are free again after each node. */
   const freed = new Map<NodeId, number>();
   let [tableBytes, live, bufferBytes] = [0, 0, 0];
-  for (let node = 0; node < physical.size; node++) {
-    if (isPausePoint(node)) yield;
-    if (physical.placement(node).name !== host) continue;
+  const nodes = nodesByHost.get(host) ?? [];
+  for (let at = 0; at < nodes.length; at++) {
+    if (isPausePoint(at)) yield;
+    const node = nodes[at];
     const signature = physical.signature(node);
     let tally = tallies.get(signature.id);
     if (!tally) {

@@ -1,4 +1,5 @@
 // Gives scheduled operations their units and ports. Blocks that never run together share them.
+import type { Habits } from "../costs/table.ts";
 import type { Bank, Operation, Region, Unit } from "../design.ts";
 import { blocksOf, loopsOf, operationsOf } from "../regions.ts";
 import type { Seats } from "./schedule.ts";
@@ -45,6 +46,7 @@ function isOneEachWay(accesses: readonly Operation[], slotOf: (access: Operation
 export function bindPorts(
   regions: readonly Region[],
   seats: Seats,
+  { bindsPortsInOrder }: Habits,
   slotOf: (access: Operation) => number,
 ): void {
   const byBank = new Map<Bank, Operation[]>();
@@ -55,7 +57,9 @@ export function bindPorts(
     byBank.get(bank)?.push(operation);
   }
   for (const [bank, accesses] of byBank) {
-    const isSplit = accesses.some((access) => seats.get(access) !== 0) && isOneEachWay(accesses, slotOf);
+    const mayChoose = !bindsPortsInOrder || accesses[0].opcode === "load";
+    const isSplit =
+      mayChoose && accesses.some((access) => seats.get(access) !== 0) && isOneEachWay(accesses, slotOf);
     for (const access of accesses) {
       const isStore = access.opcode === "store";
       access.port = isSplit ? Number(isStore) : (seats.get(access) as number);

@@ -72,6 +72,13 @@ function soonest(levels: readonly Level[], change: number): number {
   return NEVER;
 }
 
+/** The iterations after which a position comes round again, if it is the low bits of the one counter. */
+function periodOf({ terms }: Linear, inductions: readonly Induction[]): number | undefined {
+  if (terms.length !== 1 || inductions.length !== 1) return undefined;
+  const [{ atom }] = terms;
+  return atom.opcode === "resize" && atom.operands[0] === inductions[0].atom ? 2 ** atom.width : undefined;
+}
+
 class MemoryOrders {
   private readonly distances = new Map<string, number>();
 
@@ -90,6 +97,11 @@ class MemoryOrders {
     const mayMeet = !isAlike || x.position.offset === y.position.offset;
     if (mayMeet && !areExclusive(x, y)) this.add(first, second, 0, !isAlike);
     if (!inductions) return;
+    const period = isAlike && mayMeet ? periodOf(x.position, inductions) : undefined;
+    if (period) {
+      this.add(second, first, period, false);
+      return;
+    }
     const isKnown = isAlike && !(habits.losesBanks && x.isSteered) && this.isRegular(x.position, inductions);
     this.add(second, first, isKnown ? this.distance(y, x, inductions) : 1, !isKnown);
     if (!mayMeet || areExclusive(x, y))
@@ -131,21 +143,18 @@ class MemoryOrders {
     const distance = found > 0 ? (pragma?.distance ?? found) : 0;
     // Over a bus, an access is not done until its answer comes.
     const wait = from.bank?.storage.bundle ? from.core.latency : 0;
-    const isForwarded = direction === "raw" && distance === 1 && isAssumed && this.canForward(from, to);
+    const isForwarded = direction === "raw" && distance === 1 && isAssumed && this.canForward(from);
     if (isForwarded) to.detail = "forwarded";
     const gap = isForwarded ? 0 : wait + Number(direction !== "war");
     this.orders.push({ from, to, gap, distance, isAssumed });
   }
 
-  private canForward(store: Operation, load: Operation): boolean {
+  private canForward(store: Operation): boolean {
     const { bank } = store;
-    if (
-      !this.surroundings.habits.forwardsStores ||
-      bank?.storage.bundle ||
-      store.operands[0] !== load.operands[0]
-    )
-      return false;
-    return this.block.operations.every((other) => other.bank !== bank || other === store || other === load);
+    if (!this.surroundings.habits.forwardsStores || bank?.storage.bundle) return false;
+    return this.block.operations.every(
+      (other) => other.bank !== bank || other === store || other.opcode === "load",
+    );
   }
 }
 

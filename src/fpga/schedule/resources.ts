@@ -15,7 +15,7 @@ export interface Pool {
   allowed?: number;
 }
 
-/** The most ports that Vitis makes by copying a memory. */
+/** The most ports that Vitis makes by copying a memory that is written. */
 const COPIED_PORTS = 17;
 
 /** The banks that a pipeline writes more than once. A memory with two ports that write cannot be copied. */
@@ -33,7 +33,8 @@ export function muchWritten(pipelines: readonly Block[]): Set<Bank> {
 function portsOf({ storage }: Bank, mayCopy: boolean): number {
   if (storage.bundle) return 1;
   const isFree = mayCopy && storage.role !== "port" && (storage.type ?? "ram_1wnr") === "ram_1wnr";
-  return isFree ? COPIED_PORTS : portLimit(storage);
+  if (!isFree) return portLimit(storage);
+  return storage.role === "table" ? Number.POSITIVE_INFINITY : COPIED_PORTS;
 }
 
 export function poolsOf(block: Block, mayCopy: (bank: Bank) => boolean): Map<Operation, Pool> {
@@ -57,7 +58,7 @@ export function poolsOf(block: Block, mayCopy: (bank: Bank) => boolean): Map<Ope
 
 /** The least II at which a pool can serve all its operations. */
 export function leastInterval({ operations, ports, interval }: Pool): number {
-  return ports ? Math.ceil(operations.length / ports) : interval;
+  return ports ? Math.max(1, Math.ceil(operations.length / ports)) : interval;
 }
 
 /** Pools of this many operations were seen to get a unit for each port that feeds them. */
