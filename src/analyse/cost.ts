@@ -138,6 +138,19 @@ export function* costBy<Group>(
   return costs;
 }
 
+/** The payload that each group of sends carries. It is far quicker than `costBy`, as few nodes are sends. */
+export function* bytesBy<Group>(priced: Priced, groupOf: (send: NodeId) => Group): Task<Map<Group, number>> {
+  const { physical } = priced;
+  const bytes = new Map<Group, number>();
+  for (let node = 0; node < physical.size; node++) {
+    if (isPausePoint(node)) yield;
+    if (physical.op(node) !== send) continue;
+    const group = groupOf(node);
+    bytes.set(group, (bytes.get(group) ?? 0) + messageBytes(priced, node));
+  }
+  return bytes;
+}
+
 /** What travels in each round, from the first. */
 export function* trafficByRound(priced: Priced): Task<Traffic[]> {
   const { physical, rounds } = priced;

@@ -1,6 +1,14 @@
 // The tables of the Cost tab and of `placemat report`.
 import { group, max } from "d3-array";
-import { busyRoundsBy, type Cost, costBy, type GroupCost, type Link, type Traffic } from "#analyse/cost.ts";
+import {
+  busyRoundsBy,
+  bytesBy,
+  type Cost,
+  costBy,
+  type GroupCost,
+  type Link,
+  type Traffic,
+} from "#analyse/cost.ts";
 import type { Graph, NodeId } from "#ir/graph.ts";
 import { send } from "#ir/ops/messages.ts";
 import type { Task } from "#ir/task.ts";
@@ -111,8 +119,8 @@ function* exportedBy<Group>(
 ): Task<{ metrics: Metric[]; of(group: Group): Amounts }> {
   const priced = dossier.exported;
   if (!priced) return { metrics: [], of: () => ({}) };
-  const costs = yield* costBy(priced, (node) => groupOf(priced.physical, node));
-  return { metrics: ["exportedBytes"], of: (group) => ({ exportedBytes: costs.get(group)?.bytes ?? 0 }) };
+  const bytes = yield* bytesBy(priced, (node) => groupOf(priced.physical, node));
+  return { metrics: ["exportedBytes"], of: (group) => ({ exportedBytes: bytes.get(group) ?? 0 }) };
 }
 
 function* byLine(dossier: Dossier): Task<CostTable> {
