@@ -34,7 +34,10 @@ test("a click beside a cost puts the caret at the end of its line, and the cost 
 test("a cell of a thousand lines has costs for the lines in sight, wherever it is scrolled", async ({
   page,
 }) => {
-  await openProgram(page, PRODUCT.replace("z = x * y", `z = x * y${"\n        z = z * y".repeat(1000)}`));
+  await openProgram(
+    page,
+    PRODUCT.replace("z = x * y", `z = x * y${"\n        z = z * y * 0.1".repeat(1000)}`),
+  );
   await expect(costOf(page, 15)).toBeVisible();
   await editCell(page);
   await page.keyboard.press("ControlOrMeta+End");

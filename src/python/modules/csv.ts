@@ -2,6 +2,11 @@
 import type { ModuleDefinition } from "../native.ts";
 import { PyList, pair, type Value } from "../values.ts";
 
+function endBefore(text: string, character: string): number {
+  const at = text.indexOf(character);
+  return at < 0 ? text.length : at;
+}
+
 /**
  * The fields of a record, and a list of which were quoted; or `None` if the text stops inside quotes and is not
  * the last. `quote` and `escaper` are empty when not in use.
@@ -14,9 +19,8 @@ function splitRecord(
   skipsSpaces: boolean,
   isLast: boolean,
 ): Value {
-  const isPlain = !skipsSpaces && ![quote, escaper].some((mark) => mark && text.includes(mark));
-  if (isPlain) {
-    const end = text.search(/[\r\n]|$/);
+  if (!skipsSpaces && !(quote && text.includes(quote)) && !(escaper && text.includes(escaper))) {
+    const end = Math.min(endBefore(text, "\n"), endBefore(text, "\r"));
     const cells = end === 0 ? [] : text.slice(0, end).split(delimiter);
     return pair(new PyList(cells), new PyList(new Array(cells.length).fill(false)));
   }

@@ -21,6 +21,7 @@ import {
   stringType,
 } from "../core/dtypes.ts";
 import { allocate, NDArray } from "../core/ndarray.ts";
+import { dataFileOf, markFrom } from "../core/provenance.ts";
 import { box, type Scalar, toPython, unwrap } from "../core/scalars.ts";
 import { roundHalfEven } from "../core/storage.ts";
 import { rounder } from "../routines/numerics.ts";

@@ -117,7 +117,10 @@ export class WideStorage extends Storage {
   }
 
   set(index: number, element: Int): void {
-    if (typeof element === "number") {
+    if (typeof element === "number" && Math.abs(element) < 2 ** 31) {
+      this.words[2 * index] = element;
+      this.words[2 * index + 1] = (element | 0) >> 31;
+    } else if (typeof element === "number") {
       const fits = element >= -(2 ** 63) && element < (this.signed ? 2 ** 63 : 2 ** 64);
       const whole = fits ? Math.trunc(element) : -(2 ** 63);
       this.words[2 * index] = whole;

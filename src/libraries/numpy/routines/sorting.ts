@@ -16,7 +16,7 @@ import { isPauseDue } from "../core/walk.ts";
 import { mapElements } from "../ufuncs/arithmetic.ts";
 import { mapLanes } from "../ufuncs/lanes.ts";
 import { take } from "./joining.ts";
-import { firstPositions, RADIX_FROM, radixOrder } from "./radix.ts";
+import { firstPositions, RADIX_FROM, radixOrder, radixSort } from "./radix.ts";
 
 type Precedes = { test(x: Element, y: Element): boolean }["test"];
 
@@ -73,16 +73,17 @@ export function argsortLane(lane: Elements, dtype: DataType): Task<Elements<numb
 }
 
 export function* sortLane<Each extends Element>(lane: Elements<Each>, dtype: DataType): Task<Elements<Each>> {
+  const isLong = dtype.isNumeric && lane.length >= RADIX_FROM;
+  if (isLong && isTyped(lane)) {
+    const doubles = lane instanceof Float64Array ? lane : new Float64Array(lane as ArrayLike<number>);
+    return (yield* radixSort(doubles)) as Elements as Elements<Each>;
+  }
+  if (isLong)
+    return Array.from(yield* radixOrder(lane as Elements<Int>, dtype), (position) => lane[position]);
   const items = lane.slice();
-  if (dtype.isNumeric && lane.length >= RADIX_FROM) {
-    arrange(items, lane, yield* radixOrder(lane as Elements<Int>, dtype));
-  } else if (isTyped(items)) items.sort();
-  else return yield* mergeSort(items, orderingOf(dtype));
+  if (!isTyped(items)) return yield* mergeSort(items, orderingOf(dtype));
+  items.sort();
   return items;
-}
-
-function arrange(to: Elements, from: Elements, order: Int32Array): void {
-  for (let at = 0; at < order.length; at++) to[at] = from[order[at]];
 }
 
 export function sort(whole: NDArray, along: number | null): Task<NDArray> {

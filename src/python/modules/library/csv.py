@@ -58,10 +58,11 @@ class reader:
         return self
 
     def __next__(self):
+        delimiter, quote, escape, skips = self._syntax
         text, record = next(self._lines), None
         while record is None:
             self.line_num += 1
-            record = _split_record(text, *self._syntax, False)
+            record = _split_record(text, delimiter, quote, escape, skips, False)
             if record is None:
                 more = next(self._lines, None)
                 text += more or ""
