@@ -29,8 +29,14 @@ const GROUPS: Record<string, () => Promise<Figures>> = {
   fpga: async () => (await import("./fpga.ts")).fpgaRows(),
   secrets: async () => (await import("./secrets.ts")).secretRows(),
   python: async () => (await import("./python.ts")).pythonLoops(),
+  numpy: async () => (await import("./numpy.ts")).numpyRows(),
   onnx: async () => (await import("./onnx.ts")).onnxRows(),
   page: async () => inBrowser((await import("./page.ts")).pageRows),
+  scaling: async () => [
+    await (await import("./scaling.ts")).commandScaling(),
+    ...(await inBrowser((await import("./scaling-page.ts")).pageScaling)),
+  ],
+  session: async () => inBrowser((await import("./long-session.ts")).longSession),
   graphs: async () => inBrowser((await import("./graphs.ts")).graphRows),
   stepping: async () => inBrowser((await import("./stepping.ts")).steppingRows),
 };

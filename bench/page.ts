@@ -1,35 +1,34 @@
-// The page as a user meets it: real keys, and the time until what they change has been painted.
+// The first load of the page, and edits in each notebook of the gallery.
 import { readdirSync, readFileSync } from "node:fs";
-import type { Browser, Page } from "@playwright/test";
-import { median } from "d3";
-import { encodeLink } from "#formats/link.ts";
-import { readPy } from "#formats/notebook-py.ts";
-import type { Row } from "./row.ts";
+import { gzipSync } from "node:zlib";
+import type { Browser, BrowserContext, Page } from "@playwright/test";
+import { median, sum } from "d3";
+import { megabytes } from "./growth.ts";
+import { type Figures, type Row, type Table, verdict } from "./row.ts";
+import { longCell, manyCells } from "./scaling-inputs.ts";
+import { GRAPH, openAt, settle, timeEdits, watch } from "./user.ts";
 
 const COLD_LOADS = 5;
-const GRAPH = ".graph-viewport svg";
-const FIXED_TYPE = /fixed\(\d+, \d+(?=\))/;
+const MOST_BYTES = 1.5e6;
+const EDIT = { ms: 100 };
 
-/** In the page: the time from the next key, or else from navigation, to the frame after an element's text changes. */
-function watch(selector: string): void {
-  let start = 0;
-  const noteStart = (event: Event): void => {
-    start = event.timeStamp;
-  };
-  addEventListener("keydown", noteStart, { capture: true, once: true });
-  const text = (): string => document.querySelector(selector)?.textContent ?? "";
-  const before = text();
-  const painted = new Promise((resolve, reject) => {
-    setTimeout(() => reject(new Error(`The text of ${selector} did not change.`)), 30_000);
-    const observer = new MutationObserver(() => {
-      if (text() === before) return;
-      observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
-    });
-    observer.observe(document, { subtree: true, childList: true, characterData: true });
-  });
-  Object.assign(window, { painted });
+/** Digits are typed over the end of `text`, once `addition` has been written after it, and show in `tab`. */
+interface Edit {
+  readonly text: string;
+  readonly addition?: string;
+  readonly tab?: string;
 }
+
+const RENAMING: Edit = { text: 'pm.replicated_placement("secret', addition: "0" };
+
+/** For the notebooks that have no fixed-point type to change. Those of kernels show no graph. */
+const EDITS: Record<string, Edit> = {
+  "02-additive-shares.py": { text: 'pm.output("total', addition: "0" },
+  "03-masked-values.py": RENAMING,
+  "08-private-set-intersection.py": RENAMING,
+  "13-pylog-kernels.py": { text: "len(taps) - 1, 0", tab: "FPGA" },
+  "14-parakeet-adverbs.py": { text: "y, x = 3", tab: "Text" },
+};
 
 async function coldLoad(browser: Browser, url: string): Promise<number> {
   const page = await browser.newPage();
@@ -40,85 +39,81 @@ async function coldLoad(browser: Browser, url: string): Promise<number> {
   return ms;
 }
 
-async function settle(page: Page): Promise<void> {
-  await page.locator(".run-status:not([data-phase=running])").waitFor({ timeout: 120_000 });
-  // A typist's pause, in which whatever the last key began comes to rest.
-  await page.waitForTimeout(200);
+function gzipped(paths: Iterable<string>): number {
+  return sum(paths, (path) => gzipSync(readFileSync(`dist/page/${path}`)).length);
 }
 
-/** Opens a script with the caret just after some text in it. */
-async function openAt(page: Page, url: string, script: string, text: string): Promise<void> {
-  const notebook = readPy(script);
-  await page.goto("about:blank");
-  await page.goto(`${url}#${await encodeLink({ name: "Benchmark", notebook, files: [] })}`);
+/** What a first visit fetches, workers included. The editor is held back until the graph shows without it. */
+async function sizes(context: BrowserContext, url: string): Promise<Table> {
+  const fetched = new Set<string>();
+  const page = await context.newPage();
+  await context.route("**", async (route) => {
+    const path = new URL(route.request().url()).pathname.replace(/\/$/, "/index.html");
+    if (path.includes("MonacoEditor")) await isCounted;
+    fetched.add(path);
+    await route.continue();
+  });
+  const isCounted = page
+    .getByRole("treeitem")
+    .first()
+    .waitFor()
+    .then(() => gzipped(fetched));
+  await page.goto(url, { waitUntil: "commit" });
+  const first = await isCounted;
+  await page.locator(".line-cost").first().waitFor();
   await settle(page);
-  const cell = page
-    .locator(".cell")
-    .nth(notebook.cells.findIndex(({ kind, source }) => kind === "code" && source.includes(text)));
-  await cell.scrollIntoViewIfNeeded();
-  await cell.locator(".monaco-editor").click({ position: { x: 60, y: 15 } });
-  await page.keyboard.press("ControlOrMeta+f");
-  await page.keyboard.insertText(text);
-  await page.keyboard.press("Escape");
-  await page.keyboard.press("ArrowRight");
-}
-
-/**
- * Types each digit over the one before the caret, and gives the median time until `selector` shows it.
- * No digit comes twice, so no edit finds its result already cached.
- */
-async function timeEdits(page: Page, selector: string, digits: string): Promise<number> {
-  const times: number[] = [];
-  for (const digit of digits) {
-    await page.keyboard.press("Shift+ArrowLeft");
-    await settle(page);
-    await page.evaluate(watch, selector);
-    await page.keyboard.press(digit);
-    times.push(await page.evaluate<number>("painted"));
-  }
-  return median(times) as number;
-}
-
-export async function pageRows(page: Page, url: string): Promise<Row[]> {
-  const loads: number[] = [];
-  while (loads.length < COLD_LOADS) loads.push(await coldLoad(page.context().browser() as Browser, url));
-  const rows: Row[] = [
-    { name: "Empty cache to first graph", ms: median(loads) as number, goal: { ms: 1000 } },
+  await context.close();
+  const everything = readdirSync("dist/page/assets").map((name) => `assets/${name}`);
+  const judged = (bytes: number): string[] => [
+    megabytes(bytes),
+    verdict(megabytes(MOST_BYTES), bytes <= MOST_BYTES),
   ];
+  return {
+    head: ["Fetched from an empty cache", "Gzipped", "Goal"],
+    body: [
+      ["Up to the first graph", ...judged(first)],
+      ["With the editor, which follows it", ...judged(gzipped(fetched))],
+      ["Every file, as if each feature and font were used", megabytes(gzipped(everything)), ""],
+    ],
+  };
+}
 
-  const examples = readdirSync("examples")
-    .filter((name) => name.endsWith(".py"))
-    .sort();
-  for (const name of examples) {
-    const script = readFileSync(`examples/${name}`, "utf8");
-    const type = FIXED_TYPE.exec(script)?.[0];
-    if (!type) continue;
-    await openAt(page, url, script, type);
-    // The top of a large physical graph may look the same with any type, but the logical one names it.
-    if (name !== examples[0]) await page.getByRole("tab", { name: "Logical" }).dispatchEvent("click");
-    const ms = await timeEdits(
-      page,
-      GRAPH,
-      (name === examples[0] ? "123456789" : "1234").replace(type.slice(-1), ""),
-    );
-    rows.push({
-      name: `Key to new graph, ${name}`,
-      ms,
-      goal: { ms: 100 },
-    });
-  }
+async function exampleRow(page: Page, url: string, name: string): Promise<Row> {
+  const script = readFileSync(`examples/${name}`, "utf8");
+  const edit = EDITS[name] ?? { text: /fixed\(\d+, \d+(?=\))/.exec(script)?.[0] as string };
+  // The top of a large physical graph may look the same with any type, but the logical one names it.
+  const { text, addition = "", tab = name.startsWith("01") ? "Physical" : "Logical" } = edit;
+  const whole = text + addition;
+  await openAt(page, url, script.replace(text, whole), whole);
+  await page.getByRole("tab", { name: tab }).dispatchEvent("click");
+  const digits = (edit.tab === "FPGA" ? "123" : "1234").replace(whole.slice(-1), "");
+  const ms = await timeEdits(page, edit.tab ? ".inspector-panel" : GRAPH, digits);
+  return { name: `Key to new ${edit.tab ? `${tab} tab` : "graph"}, ${name}`, ms, goal: EDIT };
+}
 
-  const cells = `x = 1000${"\n# %%\nx += 1\nx".repeat(99)}`;
-  for (const [what, selector] of [
-    ["its character", ".cell .view-lines"],
-    ["the last output", ".cell:last-child pre"],
+export async function pageRows(page: Page, url: string): Promise<Figures> {
+  const browser = page.context().browser() as Browser;
+  const loads: number[] = [];
+  while (loads.length < COLD_LOADS) loads.push(await coldLoad(browser, url));
+
+  const examples: Row[] = [];
+  for (const name of readdirSync("examples").sort())
+    if (name.endsWith(".py")) examples.push(await exampleRow(page, url, name));
+
+  const large: Row[] = [];
+  for (const [name, script, text, selector] of [
+    ["its character, 100 cells", manyCells(100), "x = 1000", ".cell .view-lines"],
+    ["the last output, 100 cells", manyCells(100), "x = 1000", ".cell:last-child pre"],
+    ["its character, a cell of 5,000 lines", longCell(5000), "fixed(14, 23", ".cell .view-lines"],
   ]) {
-    await openAt(page, url, cells, "x = 1000");
-    rows.push({
-      name: `Key to ${what}, 100 cells`,
-      ms: await timeEdits(page, selector, "123456789"),
-      goal: { ms: 100 },
-    });
+    await openAt(page, url, script, text);
+    large.push({ name: `Key to ${name}`, ms: await timeEdits(page, selector, "12456"), goal: EDIT });
   }
-  return rows;
+  return [
+    { name: "Empty cache to first graph", ms: median(loads) as number, goal: { ms: 1000 } },
+    ...examples,
+    { name: "The median of the gallery", ms: median(examples, ({ ms }) => ms) as number, goal: { ms: 50 } },
+    ...large,
+    await sizes(await browser.newContext(), url),
+  ];
 }
