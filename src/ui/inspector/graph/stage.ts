@@ -4,6 +4,7 @@ import type { Camera } from "#layout/camera.ts";
 import type { Direction } from "#layout/pick.ts";
 import type { Selection } from "#layout/selection.ts";
 import type { Level } from "#layout/subject.ts";
+import { useRun } from "#ui/run-store.ts";
 import { views } from "#ui/worker-client.ts";
 import { reportUnlessReplaced } from "../ask.ts";
 import { select, setOpen, useView, type ViewState } from "../view-store.ts";
@@ -14,6 +15,7 @@ import { paintSketch } from "./paint.ts";
 
 /** The camera reaches the store, and so a link, once it has rested this long. */
 const SAVE_DELAY_MS = 200;
+const EDIT_DELAY_MS = 150;
 /** A picture is drawn again when the view comes within this share of its height of the picture's end. */
 const REDRAW_MARGIN = 0.25;
 const REDRAW_ZOOM_RATIO = 1.15;
@@ -34,6 +36,7 @@ export class Stage {
   private saved: Camera | null;
   private isMoved: boolean;
   private saveTimer = 0;
+  private editTimer = 0;
   private isAsking = false;
   private isOutdated = false;
   private steps: Promise<void> = Promise.resolve();
@@ -168,7 +171,11 @@ export class Stage {
       if (camera) this.lens.follow(camera);
     }
     const keys = ["selection", "folding", "isTracing", "viewer", "measure"] as const;
-    if (isElsewhere || keys.some((key) => view[key] !== before[key])) this.refresh();
+    const changes = keys.filter((key) => view[key] !== before[key]);
+    // An edit drops the selection. Its new graph will usually come before the old one needs drawing without it.
+    const isEdit = changes.join() === "selection" && !view.selection && useRun.getState().running;
+    if (isElsewhere || (changes.length > 0 && !isEdit)) this.refresh();
+    else if (isEdit) this.editTimer = window.setTimeout(() => this.refresh(), EDIT_DELAY_MS);
   }
 
   private keepCamera(): void {
@@ -214,6 +221,7 @@ export class Stage {
   }
 
   refresh(): void {
+    clearTimeout(this.editTimer);
     this.isOutdated = true;
     if (this.isAsking) return;
     this.isAsking = true;
