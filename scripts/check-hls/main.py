@@ -5,14 +5,9 @@ import sys
 from pylog import *
 
 import first
-import fitted_matrices
-import fitted_others
-import fitted_signals
-import third_matrices
-import third_others
-import third_signals
+from fitted import matrices, mixed, more_matrices, more_others, more_signals, others, signals
 
-MODULES = (fitted_matrices, fitted_others, fitted_signals, third_matrices, third_others, third_signals)
+MODULES = (matrices, mixed, more_matrices, more_others, more_signals, others, signals)
 DESIGNS = {name: design for module in MODULES for name, design in module.DESIGNS.items()}
 
 with open(sys.argv[1]) as file:

@@ -150,6 +150,8 @@ export interface Storage {
   readonly fits?: { readonly width: number; readonly signed: boolean };
   /** The `m_axi` bundle that it is reached through. */
   readonly bundle?: string;
+  /** Whether it is inside the `s_axilite` adapter, which has its other port. */
+  readonly isOnSlave?: boolean;
   /** What a pragma or an interface asks for, such as `ram_1p` and `uram`. */
   readonly type?: string;
   readonly impl?: string;

@@ -18,6 +18,10 @@ function doubtsOf({ tripsFrom, sources, pipeline }: Loop): string[] {
   ].filter((doubt) => typeof doubt === "string");
 }
 
+export function unmeasured(pieces: readonly Pick<Cost, "guess">[]): string[] {
+  return pieces.flatMap(({ guess }) => (guess ? `No measurement backs ${guess}.` : []));
+}
+
 /** Every priced piece is asked, as one that takes no area may still take time. */
 export function guessesOf({ body, target: { costs }, storages, adapters }: Design): string[] {
   const banks = storages.flatMap(({ role, banks }) => (role === "port" ? [] : banks));
@@ -26,6 +30,5 @@ export function guessesOf({ body, target: { costs }, storages, adapters }: Desig
     ...banks.filter(({ ports }) => ports.length > 0).map((bank) => costs.memory(bank)),
     ...adapters,
   ];
-  const unmeasured = pieces.flatMap(({ guess }) => (guess ? `No measurement backs ${guess}.` : []));
-  return [...new Set([...loopsOf(body).flatMap(doubtsOf), ...unmeasured, ...costs.caveats])];
+  return [...new Set([...loopsOf(body).flatMap(doubtsOf), ...unmeasured(pieces), ...costs.caveats])];
 }

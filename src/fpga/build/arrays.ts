@@ -171,7 +171,7 @@ export class Arrays {
     const { width, signed } = fits && habits.narrowsTables ? fits : kindOf(memory.type);
     const storage: Storage = {
       ...{ memory, role, width, signed, cuts, contents, fits, bundle, banks: [], registers: new Map() },
-      ...{ type: type ?? binding?.type, impl: binding?.impl },
+      ...{ type: type ?? binding?.type, impl: isInside ? "bram" : binding?.impl, isOnSlave: isInside },
     };
 
     const count = cuts.reduce((product, { parts }) => product * parts, 1);

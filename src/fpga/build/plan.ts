@@ -52,6 +52,20 @@ function canEnclose({ body }: SourceLoop, inner: SourceLoop, { flattensPast }: H
   );
 }
 
+/** Whether an inner loop loads what changes only with the outer one. The tool lifts that out, between the two. */
+function hasSteadyLoad(inner: SourceLoop, outer: SourceLoop): boolean {
+  const varying = varyingIn(inner);
+  const counter = new Set<Part>(outer.kind === "for" ? [outer.variable] : []);
+  return contains(
+    inner,
+    (part) =>
+      part.kind === "load" &&
+      !varying.has(part.view.memory) &&
+      !mentions(part, varying) &&
+      mentions(part, counter),
+  );
+}
+
 class Planner {
   readonly loops = new Map<SourceLoop, LoopPlan>();
 
@@ -123,7 +137,8 @@ class Planner {
     if (threshold === undefined || isOff) return undefined;
     const left = this.remaining(loop.body);
     const isShort = (inner: SourceLoop): boolean => this.nestTrips(inner) <= threshold;
-    const absorbs = left.length === 0 || (!this.isPerfect(loop) && left.every(isShort));
+    const absorbs =
+      left.length === 0 || ((!this.isPerfect(loop) || hasSteadyLoad(left[0], loop)) && left.every(isShort));
     return absorbs && !firstUnbounded(loop.body, counters) ? { target: 1, isAutomatic: true } : undefined;
   }
 

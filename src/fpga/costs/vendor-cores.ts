@@ -23,7 +23,7 @@ export function multiplexerLuts({ isVitis, version }: Release, inputs: number, w
 
 /** Arrays of fewer bits go into LUTs. */
 const BLOCK_RAM_BITS = 1024;
-/** For Vitis on a card's fabric, the most bits seen in LUTs and the fewest in BRAM, and the least depth seen in URAM. */
+/** For Vitis on a card's fabric, the most bits seen in LUTs and the fewest in BRAM, and the depth seen in URAM. */
 const CARD = { lutBits: 2560, blockBits: 16_384, uramDepth: 4096 };
 /** The widest operands of a product, and of a quotient, in any report. */
 const SEEN_BITS = { product: 66, quotient: 64 };
@@ -50,13 +50,13 @@ export function homeOf(
   const bits = depth * width;
   if (impl === "uram") return { kind: "URAM", isSeen: false };
   if (impl === "bram" || impl === "lutram") return { kind: impl === "bram" ? "BRAM" : "LUTs", isSeen: true };
-  if (!isVitis || version < 2021 || fabric !== "virtex+")
+  if (!isVitis || version < 2021 || fabric !== "virtex+" || role === "port")
     return { kind: bits < BLOCK_RAM_BITS ? "LUTs" : "BRAM", isSeen: true };
-  if (depth >= CARD.uramDepth && width >= 32 && role === "local")
+  if (depth % CARD.uramDepth === 0 && width >= 32 && role === "local")
     return { kind: "URAM", isSeen: depth === CARD.uramDepth && width === 32 };
   return {
     kind: bits <= CARD.lutBits ? "LUTs" : "BRAM",
-    isSeen: bits <= CARD.lutBits || (bits >= CARD.blockBits && depth < CARD.uramDepth),
+    isSeen: bits <= CARD.lutBits || bits >= CARD.blockBits,
   };
 }
 
@@ -183,10 +183,11 @@ export class VendorCores {
     const { multiplier } = this.delays;
     const [shorter, longer] = operands.map((factor) => factorBits(factor, operation)).sort((x, y) => x - y);
     const plain = Math.min(width, Math.max(...operands.map((factor) => factor.width)));
-    if (detail === "fused" && isVitis)
+    // Vivado HLS uses the slice's registers only if the product and its sum would miss the clock.
+    if (detail === "fused" && (isVitis || 0.76 * multiplier > this.budget))
       return {
         name: "multiply in a DSP",
-        latency: 3,
+        latency: isVitis ? 3 : 2,
         delayIn: multiplier / 8,
         delayOut: 0,
         area: area(0, 0, 1),
@@ -259,11 +260,13 @@ export class VendorCores {
       this.device,
       this.budget,
     );
-    const { isVitis } = this.release;
+    const { isVitis, version } = this.release;
     const name = `${bits === 32 ? "float" : "double"} ${operator}`;
+    // Before 2019, a comparison is one long stage, and its tests for NaN take another.
+    const delayIn = opcode === "fcmp" && version < 2019 ? Math.min(this.budget, 1.25 * delay) : delay;
     const isUncounted = isVitis && dsp === 0 && !isLogic;
     return {
-      ...{ name, latency: stages - 1, delayIn: delay, delayOut: delay, interval: 1 },
+      ...{ name, latency: stages - 1, delayIn, delayOut: delay, interval: 1 },
       area: isUncounted ? NO_AREA : area(lut, ff, dsp),
       feedsBack: isVitis && stages > 1 && delay + 1.3 * this.delays.gate <= this.budget,
       guess: unseen && !(isUncounted && unseen === "area") ? `the ${unseen} of a ${name}` : undefined,

@@ -44,7 +44,8 @@ function habitsOf({ isVitis, version }: Release): Habits {
 
 /** A 32-bit m_axi adapter, from the first release that reported it so. */
 const MASTERS: readonly (readonly [version: number, Area])[] = [
-  [0, area(580, 512, 0, 2)],
+  [0, area(700, 548)],
+  [2016, area(580, 512, 0, 2)],
   [2021, area(580, 512, 0, 4)],
   [2021.2, area(580, 512, 0, 2)],
   [2022, area(1318, 718)],
@@ -97,6 +98,7 @@ function memory(release: Release, device: Device, bank: Bank): MemoryCost {
   const isTrueDual = ports.length >= 2 && !isSimple && role !== "table";
   // LUTs give a second port that reads, but not one that writes.
   const needsBlock = !isVitis && ports.filter(({ writes }) => writes).length > 1;
+  if (storage.isOnSlave) return { kind, area: area(70, 80, 0, blockRams(words, width, true)) };
   if (kind === "BRAM" || (needsBlock && impl !== "lutram"))
     return { kind: "BRAM", area: area(0, 0, 0, blockRams(words, width, isTrueDual) * copies), guess };
   const registers = isVitis || role === "table" ? ports.length : 2;

@@ -1,6 +1,8 @@
 // Where a host's values and tables live: on the chip if they fit beside the engines, and otherwise in DRAM.
+
 import { uint } from "#ir/dtype.ts";
 import * as e from "#ir/loops/expressions.ts";
+import type { Cost } from "../costs/table.ts";
 import type { Bank, Storage } from "../design.ts";
 import { type Area, BOARDS, NO_AREA, plus } from "../devices.ts";
 import type { Target } from "../target.ts";
@@ -14,7 +16,7 @@ const STAGING_WORDS = 512;
 /** As many as PyLog uses, and as a Zynq-7000 has high-performance ports. */
 const BUSES = 4;
 
-export interface Buffers {
+export interface Buffers extends Pick<Cost, "guess"> {
   readonly home: "LUTs" | "BRAM" | "URAM" | "DRAM";
   readonly banks: number;
   readonly area: Area;
@@ -52,8 +54,14 @@ export function placeBuffers(
     };
     const ports = Array.from({ length: PORTS_PER_BANK }, () => ({ reads: true, writes: true }));
     const bank: Bank = { name: memory.name, storage, index: 0, depth, ports };
-    const { kind, area } = costs.memory(bank);
-    return { home: kind, banks, area: plus(steering, area, banks), bytesPerCycle: Number.POSITIVE_INFINITY };
+    const { kind, area, guess } = costs.memory(bank);
+    return {
+      home: kind,
+      banks,
+      area: plus(steering, area, banks),
+      bytesPerCycle: Number.POSITIVE_INFINITY,
+      guess,
+    };
   };
 
   const depth = Math.max(1, Math.ceil((8 * bytes) / WORD_BITS / banks));
@@ -66,6 +74,7 @@ export function placeBuffers(
   );
   if (fitting) return fitting;
   const busBits = BOARDS.get(board ?? "")?.isCard ? 512 : 64;
-  const area = plus(onChip(STAGING_WORDS).area, costs.buses?.master(busBits, true).area ?? NO_AREA, BUSES);
-  return { home: "DRAM", banks, area, bytesPerCycle: (BUSES * busBits) / 8 };
+  const adapter = costs.buses?.master(busBits, true);
+  const area = plus(onChip(STAGING_WORDS).area, adapter?.area ?? NO_AREA, BUSES);
+  return { home: "DRAM", banks, area, bytesPerCycle: (BUSES * busBits) / 8, guess: adapter?.guess };
 }

@@ -1,4 +1,5 @@
 // A host on an FPGA: its engines as scheduled, how many lanes each gets, and the cycles of each of its ops.
+
 import { LRUCache } from "lru-cache";
 import type { NodeId } from "#ir/graph.ts";
 import { elementCount } from "#ir/shape.ts";
@@ -8,6 +9,7 @@ import type { Design } from "../design.ts";
 import { type Area, NO_AREA, plus, shareOf } from "../devices.ts";
 import { estimateWithDesign } from "../estimate.ts";
 import type { Estimate } from "../estimate-types.ts";
+import { unmeasured } from "../guesses.ts";
 import type { Target } from "../target.ts";
 import { type Buffers, placeBuffers } from "./buffers.ts";
 import type { Engine } from "./engine.ts";
@@ -179,6 +181,7 @@ export function* estimateHost(plan: HostPlan, target: Target, parallelism: numbe
     ...(buffers.home === "DRAM"
       ? [`DRAM is taken to move ${buffers.bytesPerCycle} bytes a cycle, and each operand once.`]
       : []),
+    ...unmeasured([buffers]),
     ...[...rough].map(
       (title) => `The cycles of "${title}" come from a rough count of its work, not from its schedule.`,
     ),

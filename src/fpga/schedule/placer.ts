@@ -68,9 +68,12 @@ export class Placer {
     }
   }
 
-  /** What stood in the way, if it fails. With an infinite II, iterations do not overlap and it cannot. */
-  place(ii: number): Order | "exit" | undefined {
-    for (const node of this.nodes.values()) node.earliest = 0;
+  /**
+   * What stood in the way, if it fails. With an infinite II, iterations do not overlap and it cannot.
+   * `held` gives some operations an earliest cycle.
+   */
+  place(ii: number, held?: ReadonlyMap<Operation, number>): Order | "exit" | undefined {
+    for (const node of this.nodes.values()) node.earliest = held?.get(node.operation) ?? 0;
     const { test } = this.problem;
     for (let round = 1; ; round++) {
       this.pass(ii);

@@ -76,6 +76,19 @@ export function widenCrowds(pools: ReadonlySet<Pool>): void {
     if (pool.operations.length >= CROWD) pool.allowed = Math.max(0, ...widths.values());
 }
 
+/** Earliest cycles that spread a memory's reads over the II, where they and its writes leave no port idle. */
+export function spreadReads(pools: ReadonlySet<Pool>, ii: number): Map<Operation, number> {
+  const held = new Map<Operation, number>();
+  for (const { operations, ports } of pools) {
+    const loads = operations.filter(({ opcode }) => opcode === "load");
+    if (!ports || loads.length === operations.length || operations.length !== ports * ii) continue;
+    const start = loads[0]?.cycle;
+    for (const [place, load] of loads.entries())
+      held.set(load, start + Math.floor((place * ii) / loads.length));
+  }
+  return held;
+}
+
 /** Who has which port or unit in which cycle: modulo II in a pipeline. */
 export class Reservations {
   /** Which of its pool's ports or units each operation has. */

@@ -5,7 +5,7 @@ import { readyAt } from "../regions.ts";
 import type { Target } from "../target.ts";
 import { type Order, ordersOf, type Surroundings } from "./dependence.ts";
 import { Placer } from "./placer.ts";
-import { leastInterval, type Pool, poolsOf, widenCrowds } from "./resources.ts";
+import { leastInterval, type Pool, poolsOf, spreadReads, widenCrowds } from "./resources.ts";
 
 /** For each operation that has a port or a unit, which of its block's it is. */
 export type Seats = Map<Operation, number>;
@@ -108,7 +108,9 @@ export class Scheduler {
     while (least < works) {
       last = Number.isFinite(works) ? (least + works) >> 1 : least + step - 1;
       step *= 2;
-      const obstacle = placer.place(last);
+      let obstacle = placer.place(last);
+      const held = obstacle && spreadReads(pools, last);
+      if (held?.size && !placer.place(last, held)) obstacle = undefined;
       if (obstacle) {
         least = last + 1;
         limit = obstacle === "exit" ? { kind: "exit" } : recurrence(obstacle, placer);

@@ -1,4 +1,4 @@
-"""The learning, clustering and plumbing of fitted.json."""
+"""More of the learning, clustering and plumbing of fitted.json."""
 from common import *
 
 
@@ -142,29 +142,6 @@ def add_three():
     return kernel, zeros(I32, 3, 3, 3)
 
 
-def channel_sums():
-    totals = np.zeros(8, I32)
-
-    def kernel(out, a):
-        memories(out, a)
-        for i in range(32):
-            totals[i % 8] += a[i]
-            out[i] = totals[i % 8]
-
-    return kernel, zeros(I16, 32, 32)
-
-
-def sum_of_four():
-    def kernel(a):
-        memories(a)
-        total = pl_int10(0)
-        for i in range(4):
-            total += a[i]
-        return total
-
-    return kernel, zeros(pl_int8, 4)
-
-
 def greeting():
     text = np.array([ord(letter) for letter in "Hello, World!\0"], I8)
 
@@ -189,9 +166,5 @@ DESIGNS = {
     "normalise-flat-2025": lambda: normalise("complete", is_flat=True),
     "normalise-banks-2025": lambda: normalise("cyclic factor=8"),
     "add-three-maxi-2020": add_three,
-    "channel-sums-again-2016": channel_sums,
-    "channel-sums-2022": channel_sums,
-    "channel-sums-two-ports-2022": channel_sums,
-    "sum-of-four-2019": sum_of_four,
     "greeting-2024": greeting,
 }

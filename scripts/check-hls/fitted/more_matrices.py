@@ -1,4 +1,4 @@
-"""The linear algebra, stencils and convolutions of fitted.json."""
+"""More of the linear algebra, stencils and convolutions of fitted.json."""
 from common import *
 
 

@@ -1,4 +1,4 @@
-"""The filters, transforms and rotations of fitted.json."""
+"""More of the filters, transforms and rotations of fitted.json."""
 from common import *
 
 COMPLETE = "HLS array_partition variable=s complete"
@@ -159,7 +159,7 @@ def dft_with_sines():
     return dft, zeros(F32, 256, 256)
 
 
-def dft_by_eights(adds_twice):
+def dft_by_eights():
     def dft(xr, xi, yr, yi):
         memories(xr, xi, yr, yi)
         pragma("HLS array_partition variable=xr cyclic factor=8")
@@ -170,8 +170,6 @@ def dft_by_eights(adds_twice):
                 c, s = COS[i * j % 256], SIN[i * j % 256]
                 r = xr[j] * c - xi[j] * s + r
                 m = xr[j] * s + xi[j] * c + m
-                if adds_twice:
-                    r, m = yr[i] + r, yi[i] + m
                 yr[i], yi[i] = r, m
 
     return dft, zeros(F32, 256, 256, 256, 256)
@@ -337,8 +335,7 @@ DESIGNS = {
     "dft256-registers-2022": lambda: dft_real(256, "complete"),
     "dft1024-unrolled-2022": lambda: dft_real(1024, "block factor=64", "HLS unroll"),
     "dft256-sines-2022": dft_with_sines,
-    "dft256-pipelined-eights-2019": lambda: dft_by_eights(False),
-    "dft256-added-twice-2019": lambda: dft_by_eights(True),
+    "dft256-pipelined-eights-2019": dft_by_eights,
     "dft256-copied-out-2019": lambda: dft_copied(False),
     "dft256-copied-back-2017": lambda: dft_copied(True),
     "dft256-unroll128-2017": lambda: dft_direct(256, inner="HLS unroll factor=128"),
