@@ -21,6 +21,8 @@ export interface MooseOptions {
   readonly skipsUncalled?: boolean;
 }
 
+const CHARACTERS_PER_PAUSE = 20_000;
+
 function candidates({ host, name, dtype }: Wanted): string[] {
   const files = dtype ? [name, `${name}.npy`, `${name}.csv`] : [`${name}.txt`];
   return [...files.map((file) => `${host}/${file}`), ...files];
@@ -67,14 +69,18 @@ function formatElement(tensor: Tensor, index: number): string {
   return floatRepr(shortest.find((value) => Math.fround(value) === element) ?? element);
 }
 
-/** As Python prints `tolist()`. */
-function formatNested(tensor: Tensor, axis = 0, first = 0): string {
-  if (axis === tensor.shape.length) return formatElement(tensor, first);
-  const stride = elementCount(tensor.shape.slice(axis + 1));
-  const items = Array.from({ length: tensor.shape[axis] }, (_, i) =>
-    formatNested(tensor, axis + 1, first + i * stride),
-  );
-  return `[${items.join(", ")}]`;
+/** As Python prints `tolist()`. It comes in pieces, since the whole may be past the limit on output. */
+function* formatNested(tensor: Tensor, axis = 0, first = 0): Generator<string> {
+  const { shape } = tensor;
+  if (shape.length === 0) return yield formatElement(tensor, first);
+  const stride = elementCount(shape.slice(axis + 1));
+  yield "[";
+  for (let index = 0; index < shape[axis]; index++) {
+    if (index > 0) yield ", ";
+    if (axis === shape.length - 1) yield formatElement(tensor, first + index);
+    else yield* formatNested(tensor, axis + 1, first + index * stride);
+  }
+  yield "]";
 }
 
 function* printResults({ traced: { graph }, outcome }: Evaluation): Task<void> {
@@ -82,8 +88,15 @@ function* printResults({ traced: { graph }, outcome }: Evaluation): Task<void> {
     const [value, key] = graph.signature(node).operandTypes;
     const label =
       graph.match(node, output)?.tag ?? `${graph.placement(node).name}/${key.kind === "string" && key.text}`;
-    const text = value.kind === "string" ? JSON.stringify(value.text) : formatNested(tensor);
-    currentRun().write("stdout", `${label.replace(/\p{Cc}/gu, "\ufffd")} = ${text}\n`);
+    let text = `${label.replace(/\p{Cc}/gu, "\ufffd")} = `;
+    for (const piece of value.kind === "string" ? [JSON.stringify(value.text)] : formatNested(tensor)) {
+      text += piece;
+      if (text.length < CHARACTERS_PER_PAUSE) continue;
+      currentRun().write("stdout", text);
+      text = "";
+      yield;
+    }
+    currentRun().write("stdout", `${text}\n`);
     yield;
   }
 }

@@ -16,6 +16,7 @@ interface NpyArray {
 
 const MAGIC = [0x93, ...new TextEncoder().encode("NUMPY")];
 const ALIGNMENT = 64;
+const MAX_RANK = 64;
 const [DIRECTORY_ENTRY, END_OF_DIRECTORY] = [0x02014b50, 0x06054b50];
 const MAX_UNPACKED_BYTES = 2 ** 31;
 
@@ -71,6 +72,8 @@ export function readNpy(file: Uint8Array): NpyArray {
   const lengths = /'shape':\s*\(([\d\s,L]*)\)/.exec(header);
   if (!lengths) throw new FormatError("its header is damaged");
   const shape = lengths[1].match(/\d+/g)?.map(Number) ?? [];
+  if (shape.length > MAX_RANK || !shape.every(Number.isSafeInteger))
+    throw new FormatError("its header is damaged: no array has such a shape");
   const unit = code.startsWith("U") ? 4 : Number(code[1]);
   const itemsize = code.startsWith("U") ? 4 * Number(code.slice(1)) : unit;
   const [needed, present] = [elementCount(shape) * itemsize, file.length - start];

@@ -65,7 +65,7 @@ export class PyType extends PyObject {
     this.qualifiedName = name;
     // Keeping each ancestor's last appearance is right for native types; `class` statements use C3.
     const ancestors = bases.flatMap((base) => base.mro);
-    this.mro = [this, ...ancestors.filter((type, index) => ancestors.lastIndexOf(type) === index)];
+    this.mro = [this, ...[...new Set(ancestors.reverse())].reverse()];
   }
 
   /** The member of the first class in the MRO that has one. */

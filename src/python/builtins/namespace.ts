@@ -15,7 +15,7 @@ import { Frame } from "../machine/frame.ts";
 import { importModule } from "../machine/imports.ts";
 import { localsOf } from "../machine/variables.ts";
 import { defineFunctions, type Functions } from "../native.ts";
-import { intModulo, normaliseInt } from "../numbers.ts";
+import { intModulo, normaliseInt, roughBits } from "../numbers.ts";
 import { belongsTo, lengthOf, operate } from "../operators.ts";
 import { andThen, type Outcome, settle } from "../outcome.ts";
 import { currentRun, identityOf } from "../run.ts";
@@ -92,11 +92,12 @@ function* modularPower(base: Int, exponent: Int, modulus: Int): Task<Int> {
   const size = BigInt(modulus < 0 ? -modulus : modulus);
   const reduced = BigInt(intModulo(base, size));
   const factor = exponent < 0 ? modularInverse(reduced, size) : reduced;
+  const stepsPerBit = roughBits(size, 512) / 64;
   let result = 1n;
   for (const bit of (exponent < 0 ? -exponent : exponent).toString(2)) {
     result = (result * result) % size;
     if (bit === "1") result = (result * factor) % size;
-    if (machine.tick(4)) yield;
+    if (machine.tick(stepsPerBit)) yield;
   }
   return intModulo(normaliseInt(result), modulus);
 }

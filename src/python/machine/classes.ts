@@ -117,6 +117,7 @@ export function inheritedMember(type: PyType, after: PyType, name: string): Valu
 
 /** The C3 linearisation. */
 function linearise(type: PyType): PyType[] {
+  if (type.bases.length === 1) return [type, ...type.bases[0].mro];
   const order = [type];
   let pending = [...type.bases.map((base) => base.mro), type.bases];
   while (pending.length > 0) {
