@@ -1,9 +1,10 @@
 // Compares the built command's estimates with HLS reports, prints the errors, and fails if they are too large.
 // Usage: node scripts/check-hls.mjs FOLDER, where FOLDER has reports.json.
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 
 const command = process.env.PLACEMAT ?? "dist/cli/placemat.js";
 const here = fileURLToPath(new URL("check-hls/", import.meta.url));
@@ -37,17 +38,20 @@ function median(values) {
 
 const row = (cells) => console.log(`| ${cells.join(" | ")} |`);
 
-/** Unless `isBinding`, a missed threshold shows only in the table. */
-function compare(folder, file, isBinding) {
-  const { points } = JSON.parse(readFileSync(join(folder, file), "utf8"));
+async function estimated({ folder, file }) {
   const args = [command, "report", join(here, "main.py"), "--json", "--path", folder, "--", file];
-  const { kernels } = JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8", stdio: "pipe" }));
+  const { stdout } = await promisify(execFile)(process.execPath, args, { maxBuffer: 2 ** 26 });
+  return JSON.parse(stdout).kernels;
+}
+
+function compare({ folder, file, isFitted }, kernels) {
+  const { points } = JSON.parse(readFileSync(join(folder, file), "utf8"));
   const pairs = points.map(({ reported }, at) =>
     FIGURES.map(({ of, ours }) =>
       of(reported) === null ? null : [ours(kernels[at].fpga, reported), of(reported)],
     ),
   );
-  row(["Design (estimate / report)", ...FIGURES.map(({ title }) => title)]);
+  row([`${file} (estimate / report)`, ...FIGURES.map(({ title }) => title)]);
   row(["---", ...FIGURES.map(() => "--:")]);
   for (const [at, { id }] of points.entries()) row([id, ...pairs[at].map((pair) => pair?.join(" / ") ?? "")]);
 
@@ -57,7 +61,7 @@ function compare(folder, file, isBinding) {
     );
     if (errors.length === 0) return "";
     const right = errors.filter((error) => error === 0).length;
-    if (isBinding && !(exact ? right >= exact * errors.length : median(errors) <= within)) {
+    if (isFitted && !(exact ? right >= exact * errors.length : median(errors) <= within)) {
       console.error(`${title} misses its threshold on ${file}.`);
       process.exitCode = 1;
     }
@@ -67,5 +71,10 @@ function compare(folder, file, isBinding) {
   console.log();
 }
 
-compare(process.argv[2], "reports.json", true);
-compare(here, "fitted.json", true);
+// The held-out set cannot fail the check, or changes to the model would be fitted to it.
+const SETS = [
+  { folder: process.argv[2], file: "reports.json", isFitted: true },
+  { folder: here, file: "fitted.json", isFitted: true },
+  { folder: here, file: "held-out.json", isFitted: false },
+];
+for (const [at, kernels] of (await Promise.all(SETS.map(estimated))).entries()) compare(SETS[at], kernels);
