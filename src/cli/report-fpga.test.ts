@@ -26,6 +26,12 @@ it("gives the design's fields, for the target in the source", async () => {
   expect(formatAssessment(...found)).toMatch(/3 +for i +1,024 .* 1: an iteration starts every cycle/);
 });
 
+it("owns up to the latency of the bus, in both forms", async () => {
+  const found = await assessed("");
+  expect(fpgaEntry(...found)?.guesses).toEqual([expect.stringContaining("latency of the m_axi bus")]);
+  expect(formatAssessment(...found)).toMatch(/Unsure +No measurement backs the latency of the m_axi bus/);
+});
+
 it("lets the command's tool outrank the source's", async () => {
   const found = await assessed('tool="vitis-hls 2022.1"', { tool: "vivado-hls 2018.2" });
   expect(fpgaEntry(...found)).toMatchObject({ predicts: "vivado-hls 2018.2", loops: [{ ii: null }] });
