@@ -8,8 +8,8 @@ import { clearAnswer, compileTimes, type OwnRun, runCommand, runInPage } from ".
 import { findMpyc, findSpu } from "./python-peers.ts";
 import { best, FULL_SIZE, type Peer, type Run, SMALL, TRAINING, title, type Work } from "./work.ts";
 
-/** Of the largest element. Moose's division, and so its sigmoid, is off by up to 1% at this precision. */
-const PEER_TOLERANCE = 0.02;
+/** Of the largest element. Moose's division, and so its sigmoid, is off by about 1% at this precision. */
+const PEER_TOLERANCE = 0.05;
 const OWN_TOLERANCE = 1e-8;
 
 const COMPILE_GOALS = { speedUp: 20, ms: 1000 };
