@@ -172,7 +172,7 @@ Server.prototype.listen = function (...args) {
   return listen.apply(this, args).once("listening", () => console.error(this.address().address));
 };`,
   });
-  const args = ["--require", pathOf("report-address.cjs"), COMMAND, "serve", "--port", "0"];
+  const args = ["--no-warnings", "--require", pathOf("report-address.cjs"), COMMAND, "serve", "--port", "0"];
   const server = spawn(process.execPath, args, { cwd: pathOf() });
   try {
     const [url, address] = await Promise.all(
