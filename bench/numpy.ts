@@ -1,8 +1,9 @@
-// Everyday calls on a million elements, and a 50 MB table, beside NumPy in `$PYTHON`, or else `python3`.
-import { spawnSync } from "node:child_process";
+// Everyday calls on a million elements, and a 50 MB table, beside NumPy.
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inScratchFolder, jsonLines, placemat } from "./command.ts";
+import { pythonWith } from "./interpreters.ts";
 import type { Row } from "./row.ts";
 import { CSV_READERS, csvText } from "./scaling-inputs.ts";
 
@@ -51,8 +52,9 @@ interface Timing {
 function compared(folder: string, source: string, names: readonly string[]): Row[] {
   const file = join(folder, "main.py");
   writeFileSync(file, source);
-  const peer = spawnSync(process.env.PYTHON ?? "python3", [file], { cwd: folder, encoding: "utf8" });
-  const theirs = peer.status === 0 ? jsonLines<Timing>(peer.stdout) : undefined;
+  const peer = pythonWith("numpy");
+  const theirs =
+    peer && jsonLines<Timing>(execFileSync(peer.python, [file], { cwd: folder, encoding: "utf8" }));
   return jsonLines<Timing>(placemat("run", file)).map(({ ms, answer }, at) => {
     const name = names[at];
     if (!theirs) return { name, ms, note: "no NumPy found" };
