@@ -158,7 +158,7 @@ export class Statements {
   private writeFor(loop: ForLoop): void {
     const { scalars } = this;
     const { routine } = scalars;
-    const vector = VectorLoop.of(loop);
+    const vector = VectorLoop.of(loop, scalars);
     const values = scalars.module.isUsers ? shortRangeOf(loop) : undefined;
     if (values && !(vector && values.length >= vector.width)) {
       for (const value of values) {
@@ -172,7 +172,7 @@ export class Statements {
     const [counter] = scalars.localsOf(loop.variable);
     if (vector) {
       const wholeEnd = routine.let(I32, i32.sub(end, i32.const(vector.width - 1)));
-      vector.write(scalars, (pass) => routine.count(counter, wholeEnd, vector.width, pass));
+      vector.write((pass) => routine.count(counter, wholeEnd, vector.width, pass));
     }
     if (!vector && scalars.module.isUsers && isTight(loop)) {
       // The end may be so low that subtracting from it would wrap.

@@ -11,6 +11,7 @@ import {
   type Statement,
   type Variable,
 } from "#ir/loops/kernel.ts";
+import type { Expansion } from "#ir/loops/library/elementary.ts";
 import { contains, type Part } from "#ir/loops/walk.ts";
 import {
   type Code,
@@ -25,6 +26,7 @@ import {
   V128,
   v128,
 } from "./instructions.ts";
+import { ownVersionOf } from "./mathematics.ts";
 import type { Scalars } from "./scalars.ts";
 
 type Lanes = Readonly<Record<string, unknown>>;
@@ -74,38 +76,40 @@ function withOperand(x: Expression, old: Expression, fresh: Expression): Express
     : x;
 }
 
-/** The vector form of a loop whose values all have one type, apart from the bools that choose among them. */
+/** The vector form of a loop whose values all have one width, apart from the bools that choose among them. */
 export class VectorLoop {
   readonly width: number;
   private readonly vectors = new Map<Variable, Local>();
-  private readonly inner: ReadonlySet<Part>;
+  private readonly inner: Set<Part>;
 
   private constructor(
+    private readonly scalars: Scalars,
     private readonly loop: ForLoop,
     private readonly type: Scalar,
     private readonly lanes: Lanes,
     private readonly reduction?: Reduction,
   ) {
     this.width = 16 / elementBytes(type);
-    this.inner = new Set([loop.variable, ...loop.body.flatMap((s) => ("variable" in s ? s.variable : []))]);
+    this.inner = new Set([loop.variable]);
+    this.noteVariables(loop.body);
   }
 
-  static of(loop: ForLoop): VectorLoop | undefined {
+  static of(loop: ForLoop, scalars: Scalars): VectorLoop | undefined {
     const last = loop.body.at(-1);
     const reduction = reductionOf(last);
     const type =
       reduction?.total.type ?? (loop.hints.parallel && last?.kind === "store" ? last.value.type : undefined);
     const lanes = loop.step === 1 && type && lanesOf(type);
     if (!lanes) return undefined;
-    const vector = new VectorLoop(loop, type, lanes, reduction);
+    const vector = new VectorLoop(scalars, loop, type, lanes, reduction);
     return vector.isPossible() ? vector : undefined;
   }
 
   /** `repeat` makes a loop of one pass over the body, which does `width` iterations. */
-  write(scalars: Scalars, repeat: (pass: () => void) => void): void {
-    const { reduction, lanes } = this;
+  write(repeat: (pass: () => void) => void): void {
+    const { scalars, reduction, lanes } = this;
     if (!reduction) {
-      repeat(() => this.writePass(scalars));
+      repeat(() => this.writeBlock(this.loop.body));
       return;
     }
     const { routine } = scalars;
@@ -115,7 +119,7 @@ export class VectorLoop {
       isIdempotent ? (lanes.splat as Instruction)(scalars.word(total)) : v128.const(0n),
     );
     this.vectors.set(total, totals);
-    repeat(() => this.writePass(scalars));
+    repeat(() => this.writeBlock(this.loop.body));
     const lane = variable("lane", total.type);
     const { value } = this.loop.body.at(-1) as Statement & { kind: "assign" };
     const folded = withOperand(value, item, lane);
@@ -125,16 +129,21 @@ export class VectorLoop {
     }
   }
 
-  private writePass(scalars: Scalars): void {
+  private noteVariables(block: readonly Statement[]): void {
+    for (const statement of block) if ("variable" in statement) this.inner.add(statement.variable);
+  }
+
+  private writeBlock(block: readonly Statement[]): void {
+    const { scalars } = this;
     const { routine } = scalars;
-    for (const statement of this.loop.body) {
+    for (const statement of block) {
       if (statement.kind === "let") {
-        this.vectors.set(statement.variable, routine.let(V128, this.evaluate(statement.value, scalars)));
+        this.vectors.set(statement.variable, routine.let(V128, this.evaluate(statement.value)));
       } else if (statement.kind === "assign") {
-        routine.set(this.vectors.get(statement.variable) as Local, this.evaluate(statement.value, scalars));
+        routine.set(this.vectors.get(statement.variable) as Local, this.evaluate(statement.value));
       } else if (statement.kind === "store") {
         const [base, offset] = scalars.address(statement);
-        routine.emit(v128.store(base, this.evaluate(statement.value, scalars), offset));
+        routine.emit(v128.store(base, this.evaluate(statement.value), offset));
       }
     }
   }
@@ -159,6 +168,11 @@ export class VectorLoop {
     return contains(x, (part) => this.inner.has(part));
   }
 
+  private fillsLane(type: Scalar): boolean {
+    if (type === bool || this.type === bool) return type === this.type;
+    return bitsOf(type) === bitsOf(this.type);
+  }
+
   private isContiguous(element: Element): boolean {
     const stepsByOne = (x: Expression): boolean => {
       if (x.kind === "binary" && x.operator === "sub")
@@ -167,7 +181,7 @@ export class VectorLoop {
       const moving = x.operands.filter((operand) => this.varies(operand));
       return moving.length === 1 && stepsByOne(moving[0]);
     };
-    return element.view.memory.type === this.type && stepsByOne(position(element));
+    return this.fillsLane(element.view.memory.type) && stepsByOne(position(element));
   }
 
   /** Whether it is the same in every lane, and is a leaf or has no vector form. */
@@ -176,20 +190,33 @@ export class VectorLoop {
   }
 
   private instruction(x: Expression): Instruction | undefined {
-    if (!("operands" in x) || x.kind === "convert" || x.kind === "call") return undefined;
-    const { lanes, type } = this;
-    const operandType = x.operands[x.kind === "select" ? 1 : 0].type;
+    if (!("operands" in x)) return undefined;
+    if (x.kind === "call") {
+      const own = ownVersionOf(this.scalars.module, x.operator);
+      return own && ((argument) => this.writeInline(own, argument));
+    }
+    if (x.kind === "convert") return x.operator === "bitcast" ? (bits) => bits : undefined;
+    const { type } = x.operands[x.kind === "select" ? 1 : 0];
     // A comparison fills its lanes with ones, so a condition is a mask that is not like a bool in memory.
-    if (operandType !== type) return operandType === bool ? (BITWISE[x.operator] as Instruction) : undefined;
+    if (!this.fillsLane(type)) return type === bool ? (BITWISE[x.operator] as Instruction) : undefined;
     if (x.kind === "select")
       return type === bool ? undefined : (mask, left, right) => v128.bitselect(left, right, mask);
+    const lanes = lanesOf(type) as Lanes;
     return (lanes[x.operator] ?? lanes[`${x.operator}_${isSigned(type) ? "s" : "u"}`]) as
       | Instruction
       | undefined;
   }
 
+  private writeInline({ x, body }: Expansion, argument: Code): Code {
+    const value = this.scalars.routine.let(V128, argument);
+    this.vectors.set(x, value);
+    this.noteVariables(body);
+    this.writeBlock(body);
+    return value;
+  }
+
   private canEvaluate(x: Expression): boolean {
-    if (this.isUniform(x)) return x.type === this.type;
+    if (this.isUniform(x)) return this.fillsLane(x.type);
     if (x.kind === "load") return this.isContiguous(x);
     if (!("operands" in x)) return x !== this.loop.variable;
     if (!this.instruction(x)) return false;
@@ -197,17 +224,18 @@ export class VectorLoop {
     return x.operands.every((operand) => this.canEvaluate(operand));
   }
 
-  private evaluate(x: Expression, scalars: Scalars): Code {
+  private evaluate(x: Expression): Code {
+    const { scalars } = this;
     if (this.isUniform(x)) {
       const limbs = scalars.evaluate(x);
       return this.width > 1
-        ? (this.lanes.splat as Instruction)(limbs)
+        ? ((lanesOf(x.type) as Lanes).splat as Instruction)(limbs)
         : i64x2.replace_lane(i64x2.splat(limbs[0]), 1, limbs[1]);
     }
     if (x.kind === "load") return v128.load(...scalars.address(x));
     if (!("operands" in x)) return this.vectors.get(x as Variable) as Local;
     const operands = x.operands.map((operand, place) =>
-      x.kind === "shift" && place === 1 ? scalars.word(operand) : this.evaluate(operand, scalars),
+      x.kind === "shift" && place === 1 ? scalars.word(operand) : this.evaluate(operand),
     );
     return (this.instruction(x) as Instruction)(...operands);
   }

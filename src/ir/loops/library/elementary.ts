@@ -1,9 +1,9 @@
 // `exp` and `log` in plain arithmetic, to within a unit in the last place. That is several times quicker than
-// a call out of WebAssembly, and gives the same digits in every browser.
+// a call out of WebAssembly, and gives the same digits in every browser. Neither branches, so both run in SIMD lanes.
 import { float64, int64 } from "../../dtype.ts";
-import type { Builder } from "../builder.ts";
+import { Builder } from "../builder.ts";
 import * as e from "../expressions.ts";
-import type { Expression } from "../kernel.ts";
+import type { Expression, MathFunction, Statement, Variable } from "../kernel.ts";
 
 /** The first has few enough bits that its product with an exponent is exact. */
 const LN2_HIGH = Math.floor(Math.LN2 * 2 ** 32) / 2 ** 32;
@@ -28,12 +28,10 @@ function powerOfTwo(exponent: Expression): Expression {
   return e.bitcast(float64, e.shl(e.add(exponent, BIAS), MANTISSA_BITS));
 }
 
-export function exp(b: Builder, argument: Expression): Expression {
+function exp(b: Builder, argument: Expression): Expression {
   // Beyond these the result is zero or infinite. NaN passes through.
-  const x = b.let("x", argument);
-  b.if(e.compare(e.unary("abs", x), "gt", 750), () =>
-    b.assign(x, e.select(e.compare(x, "lt", 0), real(-750), 750)),
-  );
+  const raised = b.let("raised", e.select(e.compare(argument, "lt", -750), real(-750), argument));
+  const x = b.let("x", e.select(e.compare(raised, "gt", 750), real(750), raised));
   const shifted = b.let("shifted", e.add(e.mul(x, Math.LOG2E), ROUNDER));
   const k = b.let("k", e.sub(shifted, ROUNDER));
   const [high, low] = [b.let("high", e.sub(x, e.mul(k, LN2_HIGH))), b.let("low", e.mul(k, LN2_LOW))];
@@ -53,17 +51,15 @@ export function exp(b: Builder, argument: Expression): Expression {
   return e.mul(e.mul(mantissa, powerOfTwo(half)), powerOfTwo(e.sub(exponent, half)));
 }
 
-export function log(b: Builder, x: Expression): Expression {
-  const [scaled, lift] = [b.let("scaled", x), b.let("lift", real(0))];
-  b.if(e.compare(x, "lt", 2 ** (1 - BIAS)), () => {
-    b.assign(scaled, e.mul(x, 2 ** MANTISSA_BITS));
-    b.assign(lift, MANTISSA_BITS);
-  });
+function log(b: Builder, x: Expression): Expression {
+  const isSubnormal = b.let("isSubnormal", e.compare(x, "lt", 2 ** (1 - BIAS)));
+  const scaled = e.select(isSubnormal, e.mul(x, 2 ** MANTISSA_BITS), x);
   // It is 2^k (1 + f), where 1 + f is within a factor of root two of 1.
   const bits = b.let("bits", e.bitcast(int64, scaled));
   const exponent = b.let("exponent", e.shr(e.sub(bits, e.bitcast(int64, real(Math.SQRT1_2))), MANTISSA_BITS));
   const f = b.let("f", e.sub(e.bitcast(float64, e.sub(bits, e.shl(exponent, MANTISSA_BITS))), 1));
-  const k = b.let("k", e.sub(e.cast(float64, exponent), lift));
+  const shifted = e.bitcast(float64, e.add(exponent, e.bitcast(int64, real(ROUNDER))));
+  const k = b.let("k", e.sub(shifted, e.select(isSubnormal, real(ROUNDER + MANTISSA_BITS), ROUNDER)));
   // log(1 + f) = 2 atanh(s), rearranged so that f, which is exact, leads.
   const s = b.let("s", e.div(f, e.add(f, 2)));
   const [square, halfSquare] = [b.let("square", e.mul(s, s)), b.let("halfSquare", e.mul(e.mul(f, f), 0.5))];
@@ -78,12 +74,29 @@ export function log(b: Builder, x: Expression): Expression {
   const small = e.sub(e.add(e.mul(s, e.add(halfSquare, series)), e.mul(k, LN2_LOW)), halfSquare);
   const whole = b.let("whole", e.mul(k, LN2_HIGH));
   const head = b.let("head", e.add(whole, f));
-  const result = b.let("result", e.add(head, e.add(e.add(e.sub(whole, head), f), small)));
-  b.if(e.unary("not", e.and(e.compare(x, "gt", 0), e.compare(x, "lt", Infinity))), () =>
-    b.assign(
-      result,
-      e.select(e.compare(x, "eq", 0), real(-Infinity), e.select(e.compare(x, "lt", 0), real(Number.NaN), x)),
-    ),
+  const ordinary = e.add(head, e.add(e.add(e.sub(whole, head), f), small));
+  const special = e.select(
+    e.compare(x, "eq", 0),
+    real(-Infinity),
+    e.select(e.compare(x, "lt", 0), real(Number.NaN), x),
   );
-  return result;
+  return e.select(e.and(e.compare(x, "gt", 0), e.compare(x, "lt", Infinity)), ordinary, special);
+}
+
+/** Straight-line statements that replace the value of `x` with the function's. */
+export interface Expansion {
+  readonly x: Variable;
+  readonly body: readonly Statement[];
+}
+
+function expand(formula: typeof exp): Expansion {
+  const x = e.variable("x", float64);
+  return { x, body: Builder.kernel(formula.name, [x], (b) => b.assign(x, formula(b, x))).body };
+}
+
+const expansions: Partial<Record<MathFunction, Expansion>> = {};
+
+export function expansionOf(name: MathFunction): Expansion | undefined {
+  if (name === "exp" || name === "log") expansions[name] ??= expand({ exp, log }[name]);
+  return expansions[name];
 }
