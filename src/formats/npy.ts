@@ -11,6 +11,7 @@ interface NpyArray {
   /** NumPy's letter for the kind and its size, without a byte order: `f8`, `b1`, `U5`. */
   readonly code: string;
   readonly shape: readonly number[];
+  /** It may be a view of the file, at any alignment. */
   readonly bytes: Uint8Array;
 }
 
@@ -83,9 +84,7 @@ export function readNpy(file: Uint8Array): NpyArray {
     );
   }
   const stored = file.subarray(start, start + needed);
-  const bytes = /'fortran_order':\s*True/.test(header)
-    ? toRowMajor(stored, shape, itemsize)
-    : new Uint8Array(stored);
+  const bytes = /'fortran_order':\s*True/.test(header) ? toRowMajor(stored, shape, itemsize) : stored;
   if (order === ">") {
     // A unit's size is a power of two, so a byte's mirror image is found by flipping the low bits of its place.
     return { code, shape, bytes: bytes.map((_, at) => bytes[at ^ (unit - 1)]) };
@@ -117,7 +116,7 @@ function tensorType(code: string): DType {
 
 export function readNpyTensor(file: Uint8Array): Tensor {
   const { code, shape, bytes } = readNpy(file);
-  return { dtype: tensorType(code), shape, bytes };
+  return { dtype: tensorType(code), shape, bytes: new Uint8Array(bytes) };
 }
 
 /** The CRC-32 that a zip file's directory lists for each member, in order. fflate does not look at them. */

@@ -22,7 +22,7 @@ function decode(file: Uint8Array, name: string | undefined): NDArray {
   const { code, shape, bytes } = reading(name, () => readNpy(file));
   const dtype = asDataType(code);
   if (dtype.isNumeric) return markFrom(name, fromBytes(dtype, shape, bytes));
-  const [points, width] = [new Uint32Array(bytes.buffer), textWidth(dtype)];
+  const [points, width] = [new Uint32Array(new Uint8Array(bytes).buffer), textWidth(dtype)];
   const character = (point: number): string => (point <= 0x10ffff ? String.fromCodePoint(point) : "\ufffd");
   const text = (at: number): string => {
     const own = points.subarray(at * width, (at + 1) * width);
