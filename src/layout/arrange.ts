@@ -75,6 +75,10 @@ interface NodePlan {
   readonly band?: Placement;
 }
 
+function assignByLane(owners: Int32Array, nodes: Int32Array, lane: Int32Array, bars: Int32Array): void {
+  for (let index = 0; index < nodes.length; index++) owners[nodes[index]] = bars[lane[nodes[index]]];
+}
+
 /** Goes down the page, and gives everything its row and height. */
 class Builder {
   readonly chart: Chart;
@@ -212,9 +216,7 @@ class Builder {
     for (const lane of summary.lanes) {
       bars[lane] = this.addBox("bar", group, [lane], frame, { top, width: PORT_SIZE, height });
     }
-    const { nodes } = group;
-    for (let index = 0; index < nodes.length; index++)
-      this.owners[nodes[index]] = bars[this.chart.lane[nodes[index]]];
+    assignByLane(this.owners, group.nodes, this.chart.lane, bars);
     for (const [line, arrow] of summary.arrows.entries()) {
       this.addArrow(arrow, top + (line + 0.5) * LINE_HEIGHT, summary.arrows[line - 1]);
     }

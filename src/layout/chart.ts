@@ -3,7 +3,7 @@ import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { receive } from "#ir/ops/messages.ts";
 import type { Placement } from "#ir/placement.ts";
 import type { Task } from "#ir/task.ts";
-import { findSecrecy } from "./secrecy.ts";
+import { findSecrecy, KEY } from "./secrecy.ts";
 import type { Level, Subject } from "./subject.ts";
 
 /** One level of a computation, with what layout needs to know of every node. */
@@ -17,6 +17,8 @@ export class Chart {
   readonly lane: Int32Array;
   /** On the physical level, the receive of each send, and 0 for any other node. */
   readonly arrival: Int32Array;
+  /** Whether a node has an operand, other than a key, from another logical op. */
+  readonly isEntry: Uint8Array;
   private readonly lanes = new Map<Placement, number[]>();
   private readonly byOrigin: Int32Array;
   private readonly originStarts: Int32Array;
@@ -30,6 +32,7 @@ export class Chart {
     this.graph = this.priced?.physical ?? subject.graph;
     this.lane = new Int32Array(this.graph.size);
     this.arrival = new Int32Array(this.graph.size);
+    this.isEntry = new Uint8Array(this.graph.size);
     this.byOrigin = new Int32Array(this.graph.size);
     this.originStarts = new Int32Array(subject.graph.size + 1);
   }
@@ -37,19 +40,25 @@ export class Chart {
   static *of(subject: Subject, level: Level): Task<Chart> {
     const chart = new Chart(subject, level);
     const { graph, originStarts } = chart;
+    const origins = new Int32Array(graph.size);
     chart.secrecy = yield* findSecrecy(subject.graph, chart.priced?.physical);
     for (let node = 0; node < graph.size; node++) {
       if (isPausePoint(node)) yield;
       chart.lane[node] = chart.lanesOf(graph.placement(node))[0];
       if (chart.home(node) !== node) chart.arrival[chart.home(node)] = node;
-      originStarts[chart.origin(node) + 1]++;
+      origins[node] = chart.origin(node);
+      originStarts[origins[node] + 1]++;
+      for (let position = graph.operandCount(node) - 1; position >= 0; position--) {
+        const operand = graph.operand(node, position);
+        if (origins[operand] !== origins[node] && chart.secrecy[operand] !== KEY) chart.isEntry[node] = 1;
+      }
     }
     for (let origin = 1; origin < originStarts.length; origin++)
       originStarts[origin] += originStarts[origin - 1];
     const next = originStarts.slice();
     for (let node = 0; node < graph.size; node++) {
       if (isPausePoint(node)) yield;
-      chart.byOrigin[next[chart.origin(node)]++] = node;
+      chart.byOrigin[next[origins[node]]++] = node;
     }
     return chart;
   }

@@ -24,15 +24,16 @@ export interface Emphasis {
 
 export function* emphasise(scene: Scene, { selection, isTracing, viewer }: Focus): Task<Emphasis> {
   const { chart } = scene;
-  const nodes = selection ? yield* selectedNodes(chart, selection) : [];
+  const nodes = selection ? yield* selectedNodes(chart, selection) : new Int32Array();
   const selected = new Set<Item>();
   const isTraced = isTracing && nodes.length > 0;
   const viewerLane = viewer === null ? -1 : chart.subject.hosts.indexOf(viewer);
   if (nodes.length === 0 && viewerLane < 0) return { selected };
 
   const isSelected = new Uint8Array(chart.graph.size);
-  for (let index = 0; index < nodes.length; index++) isSelected[nodes[index]] = 1;
-  if (selection) addSelected(scene, selection, nodes, isSelected, selected);
+  const inBox = new Int32Array(scene.boxes.length);
+  mark(nodes, scene.owners, isSelected, inBox);
+  if (selection) addSelected(scene, selection, inBox, isSelected, selected);
   if (!isTraced && viewerLane < 0) return { selected };
 
   const isLit = isTraced ? yield* trace(chart, isSelected) : new Uint8Array(chart.graph.size).fill(1);
@@ -40,16 +41,22 @@ export function* emphasise(scene: Scene, { selection, isTracing, viewer }: Focus
   return { selected, lit: litItems(scene, isLit) };
 }
 
+/** It stands alone because the engine optimises a small function far sooner. */
+function mark(nodes: Int32Array, owners: Int32Array, isSelected: Uint8Array, inBox: Int32Array): void {
+  for (let index = 0; index < nodes.length; index++) {
+    isSelected[nodes[index]] = 1;
+    inBox[owners[nodes[index]]]++;
+  }
+}
+
 function addSelected(
   scene: Scene,
   selection: Selection,
-  nodes: ArrayLike<NodeId>,
+  inBox: Int32Array,
   isSelected: Uint8Array,
   selected: Set<Item>,
 ): void {
-  const inBox = new Int32Array(scene.boxes.length);
-  for (let index = 0; index < nodes.length; index++) inBox[scene.owners[nodes[index]]]++;
-  const touched = scene.boxes.filter((_, position) => inBox[position] > 0);
+  const touched = new Set(scene.boxes.filter((_, position) => inBox[position] > 0));
   const inFrame = new Map<Frame, number>();
   for (const [position, count] of inBox.entries()) {
     for (let { frame } = scene.boxes[position]; frame && count > 0; frame = frame.parent) {
@@ -75,7 +82,7 @@ function addSelected(
   for (const arrow of scene.arrows) {
     const { from, to, sends } = arrow;
     const isEnd = (send: NodeId): number => isSelected[send] | isSelected[scene.chart.arrival[send]];
-    if (covered.has(from.frame) || !sends.some(isEnd)) continue;
+    if (covered.has(from.frame) || !(touched.has(from) || touched.has(to)) || !sends.some(isEnd)) continue;
     selected.add(arrow);
     if (picksMessages || from.shape === "port") covered.add(from).add(to);
   }

@@ -13,10 +13,15 @@ const MAX_BEND_HEIGHT = 72;
 
 /** Joins each pair of boxes that an edge runs between. Messages are arrows, not wires. */
 export function* findWires(chart: Chart, boxes: readonly Box[], owners: Int32Array): Task<Wire[]> {
-  const { graph, arrival, secrecy } = chart;
+  const { graph, arrival, secrecy, isEntry } = chart;
+  const holdsWholeOps = Uint8Array.from(boxes, ({ shape, frame }) =>
+    Number(shape === "bar" && !frame?.group.selection.steps),
+  );
   const wires = new Map<number, Wire>();
   for (let node = 0; node < graph.size; node++) {
     if (isPausePoint(node)) yield;
+    // Most of a large graph is hidden in folded ops, and reads nothing from outside its own.
+    if (!isEntry[node] && holdsWholeOps[owners[node]]) continue;
     for (let position = 0, count = graph.operandCount(node); position < count; position++) {
       const operand = graph.operand(node, position);
       if (owners[operand] === owners[node] || arrival[operand]) continue;
