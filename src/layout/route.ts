@@ -129,5 +129,9 @@ export function wirePath(wire: Wire, rows: readonly Row[], top: number, bottom: 
     const middle = (fromY + toY) / 2 + (isUpward ? bulge : 0);
     return `V${fromY}C${fromX} ${middle} ${toX} ${middle} ${toX} ${toY}`;
   };
-  return `M${source.x} ${y0}${bend(source.x, y1, track, y2, GAP)}${bend(track, y3, arrival, y4, -GAP)}V${y5}`;
+  // Without the bends that are out of reach, all the wires that pass along one track have the same path.
+  const isBeyond = (from: number, to: number): boolean =>
+    from === to && (from === 0 || from === bottom - top);
+  const [startX, endX] = [isBeyond(y0, y2) ? track : source.x, isBeyond(y3, y5) ? track : arrival];
+  return `M${startX} ${y0}${bend(startX, y1, track, y2, GAP)}${bend(track, y3, endX, y4, -GAP)}V${y5}`;
 }
