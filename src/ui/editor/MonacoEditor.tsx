@@ -12,6 +12,8 @@ type CodeEditor = monaco.editor.IStandaloneCodeEditor;
 /** The measurements match `.listing` in editor.css. */
 const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   automaticLayout: true,
+  // It parses the whole text in one task, and a Moose file runs to megabytes. Models hear only this spelling.
+  ...{ "bracketPairColorization.enabled": false },
   contextmenu: false,
   fixedOverflowWidgets: true,
   folding: false,

@@ -94,9 +94,6 @@ function applyTheme(): void {
       ...TOKEN_KINDS.map((kind) => ({ token: kind, foreground: colourOf(`token-${kind}`) })),
     ],
     colors: {
-      ...Object.fromEntries(
-        [1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, colourOf("text")]),
-      ),
       focusBorder: colourOf("accent"),
       "editor.background": colourOf("surface-sunken"),
       "editor.foreground": colourOf("text"),
