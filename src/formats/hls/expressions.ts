@@ -156,7 +156,8 @@ export class Expressions {
       return infix(this.exact(x), [LOGICAL[operator], MIXED], this.exact(y), "typed");
     if (type.kind !== "float" && operator in DIVISIONS) {
       const plain = isSigned(type) ? operator : ({ floorDiv: "div", mod: "rem" }[operator] ?? operator);
-      if (y.kind === "literal" && y.value > 0 && plain in SYMBOLS)
+      const isWideRemainder = plain === "rem" && bitsOf(type) > 64;
+      if (y.kind === "literal" && y.value > 0 && plain in SYMBOLS && !isWideRemainder)
         return infix(this.typed(x), SYMBOLS[plain], this.exact(y), isNatural(type) ? "typed" : "exact");
       return atom(
         `${this.scope.use(DIVISIONS[operator])}<${typeName(type)}>(${this.value(x)}, ${this.value(y)})`,

@@ -7,7 +7,13 @@ template <typename T> static T quotient(T x, T y) {
 }`,
   remainder_of: `// It has the sign of x. A zero divisor gives zero.
 template <typename T> static T remainder_of(T x, T y) {
-  return y == 0 || (y < 0 && y == T(-1)) ? T(0) : T(x % y);
+  if (y == 0 || (y < 0 && y == T(-1))) return T(0);
+#ifdef __SYNTHESIS__
+  return T(x % y);
+#else
+  // In C simulation, the % of the vendor's open headers is wrong for some operands of more than 64 bits.
+  return T(x - T(x / y) * y);
+#endif
 }`,
   floor_quotient: `// Python's //.
 template <typename T> static T floor_quotient(T x, T y) {
