@@ -99,6 +99,24 @@ describe("any program, at any depth and width", () => {
     });
     fc.assert(property, { seed: 2, numRuns: 40 });
   });
+
+  test("has a wire for every edge between two boxes, but for messages and keys", () => {
+    const property = fc.property(views, ([ops, depth]) => {
+      const scene = sceneOf(build(ops), "physical", depth);
+      const { graph, secrecy } = scene.chart;
+      for (let node = 0; node < graph.size; node++) {
+        const target = ownerOf(scene, node);
+        const hidden = graph.operands(node).filter((operand) => {
+          const source = ownerOf(scene, operand);
+          return source !== target && !target.inputs.some((wire) => wire.source === source);
+        });
+        expect(
+          hidden.filter((each) => graph.op(each) !== send && SECRECIES[secrecy[each]] !== "key"),
+        ).toEqual([]);
+      }
+    });
+    fc.assert(property, { seed: 3, numRuns: 20 });
+  });
 });
 
 test("a replicated or mirrored placement spans its hosts' lanes and no others", () => {

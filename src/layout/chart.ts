@@ -1,4 +1,4 @@
-import type { Priced } from "#analyse/cost.ts";
+import { messageBytes, type Priced } from "#analyse/cost.ts";
 import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { receive } from "#ir/ops/messages.ts";
 import type { Placement } from "#ir/placement.ts";
@@ -17,8 +17,10 @@ export class Chart {
   readonly lane: Int32Array;
   /** On the physical level, the receive of each send, and 0 for any other node. */
   readonly arrival: Int32Array;
-  /** Whether a node has an operand, other than a key, from another logical op. */
-  readonly isEntry: Uint8Array;
+  /** The payload of each send. */
+  readonly bytes: Float64Array;
+  /** The edges between two logical ops that carry no key, as a node and then its operand, in the nodes' order. */
+  readonly crossings: NodeId[] = [];
   private readonly lanes = new Map<Placement, number[]>();
   private readonly byOrigin: Int32Array;
   private readonly originStarts: Int32Array;
@@ -32,7 +34,7 @@ export class Chart {
     this.graph = this.priced?.physical ?? subject.graph;
     this.lane = new Int32Array(this.graph.size);
     this.arrival = new Int32Array(this.graph.size);
-    this.isEntry = new Uint8Array(this.graph.size);
+    this.bytes = new Float64Array(this.graph.size);
     this.byOrigin = new Int32Array(this.graph.size);
     this.originStarts = new Int32Array(subject.graph.size + 1);
   }
@@ -45,12 +47,17 @@ export class Chart {
     for (let node = 0; node < graph.size; node++) {
       if (isPausePoint(node)) yield;
       chart.lane[node] = chart.lanesOf(graph.placement(node))[0];
-      if (chart.home(node) !== node) chart.arrival[chart.home(node)] = node;
+      const home = chart.home(node);
+      if (home !== node) {
+        chart.arrival[home] = node;
+        chart.bytes[home] = messageBytes(chart.priced as Priced, home);
+      }
       origins[node] = chart.origin(node);
       originStarts[origins[node] + 1]++;
-      for (let position = graph.operandCount(node) - 1; position >= 0; position--) {
+      for (let position = 0, count = graph.operandCount(node); position < count; position++) {
         const operand = graph.operand(node, position);
-        if (origins[operand] !== origins[node] && chart.secrecy[operand] !== KEY) chart.isEntry[node] = 1;
+        if (origins[operand] !== origins[node] && chart.secrecy[operand] !== KEY)
+          chart.crossings.push(node, operand);
       }
     }
     for (let origin = 1; origin < originStarts.length; origin++)

@@ -1,4 +1,4 @@
-import { isPausePoint } from "#ir/graph.ts";
+import { isPausePoint, type NodeId } from "#ir/graph.ts";
 import type { Task } from "#ir/task.ts";
 import type { Chart } from "./chart.ts";
 import { spreadOut } from "./place.ts";
@@ -13,28 +13,32 @@ const MAX_BEND_HEIGHT = 72;
 
 /** Joins each pair of boxes that an edge runs between. Messages are arrows, not wires. */
 export function* findWires(chart: Chart, boxes: readonly Box[], owners: Int32Array): Task<Wire[]> {
-  const { graph, arrival, secrecy, isEntry } = chart;
+  const { graph, arrival, secrecy, crossings } = chart;
   const holdsWholeOps = Uint8Array.from(boxes, ({ shape, frame }) =>
     Number(shape === "bar" && !frame?.group.selection.steps),
   );
   const wires = new Map<number, Wire>();
-  for (let node = 0; node < graph.size; node++) {
-    if (isPausePoint(node)) yield;
-    // Most of a large graph is hidden in folded ops, and reads nothing from outside its own.
-    if (!isEntry[node] && holdsWholeOps[owners[node]]) continue;
-    for (let position = 0, count = graph.operandCount(node); position < count; position++) {
-      const operand = graph.operand(node, position);
-      if (owners[operand] === owners[node] || arrival[operand]) continue;
-      // Nearly every group draws masks, so a key's wire says something only where it reaches the draw.
-      if (secrecy[operand] === KEY && boxes[owners[node]].shape === "bar") continue;
-      const key = owners[operand] * boxes.length + owners[node];
-      let wire = wires.get(key);
-      if (!wire) {
-        wire = join(boxes[owners[operand]], boxes[owners[node]]);
-        wires.set(key, wire);
-      }
-      wire.secrecy = Math.max(wire.secrecy, secrecy[operand]);
+
+  function addEdge(node: NodeId, operand: NodeId): void {
+    if (owners[operand] === owners[node] || arrival[operand]) return;
+    // Nearly every group draws masks, so a key's wire says something only where it reaches the draw.
+    if (secrecy[operand] === KEY && boxes[owners[node]].shape === "bar") return;
+    const key = owners[operand] * boxes.length + owners[node];
+    let wire = wires.get(key);
+    if (!wire) {
+      wire = join(boxes[owners[operand]], boxes[owners[node]]);
+      wires.set(key, wire);
     }
+    wire.secrecy = Math.max(wire.secrecy, secrecy[operand]);
+  }
+
+  for (let node = 0, next = 0; node < owners.length; node++) {
+    if (isPausePoint(node)) yield;
+    // Most of a large graph is hidden in folded ops, where only the edges from other ops can show.
+    const isHidden = holdsWholeOps[owners[node]];
+    for (; next < crossings.length && crossings[next] === node; next += 2)
+      if (isHidden) addEdge(node, crossings[next + 1]);
+    if (!isHidden) for (const operand of graph.operands(node)) addEdge(node, operand);
   }
   return [...wires.values()];
 }

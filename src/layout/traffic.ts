@@ -1,4 +1,4 @@
-import { messageBytes, type Priced } from "#analyse/cost.ts";
+import type { Priced } from "#analyse/cost.ts";
 import type { NodeId } from "#ir/graph.ts";
 import type { Placement } from "#ir/placement.ts";
 
@@ -28,9 +28,8 @@ export function messagesOf(chart: Chart, sends: readonly NodeId[]): Messages {
   let firstRound = Number.POSITIVE_INFINITY;
   let lastRound = 0;
   for (const send of sends) {
-    const priced = chart.priced as Priced;
-    const round = priced.rounds.after[send] + 1;
-    bytes += messageBytes(priced, send);
+    const round = (chart.priced as Priced).rounds.after[send] + 1;
+    bytes += chart.bytes[send];
     firstRound = Math.min(firstRound, round);
     lastRound = Math.max(lastRound, round);
   }
