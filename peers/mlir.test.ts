@@ -83,7 +83,7 @@ function resultsOfFirstCall({ compiled: kernel, bindings, contents, scalars }: K
     return { dtype, shape, address };
   });
   launch.run(
-    compiled(kernel.kernel),
+    compiled(kernel.kernel, launch.arena),
     kernel.ports.map(({ parameter }, at) =>
       parameter.kind === "memory" ? blocks[at].address : scalars.get(parameter),
     ),
