@@ -1,4 +1,5 @@
 // A graph with the same results as a physical one and less work, for a run that nobody watches.
+import { hashOf, isAlike } from "#ir/alike.ts";
 import { valueBits } from "#ir/dtype.ts";
 import { type Graph, isPausePoint, type NodeId } from "#ir/graph.ts";
 import { has } from "#ir/op.ts";
@@ -36,15 +37,9 @@ class Twins {
     const signature = graph.signature(node);
     if (!signature.op.loops && signature.op !== constant) return into.copy(graph, node, operands);
     const serial = graph.serial(node);
-    let hash = Math.imul(signature.id, 0x85ebca6b) + serial;
-    for (const operand of operands) hash = Math.imul(hash, 0x9e3779b1) + operand;
-    const slot = Math.imul(hash, 0x9e3779b1) >>> (32 - RECENT_BITS);
+    const slot = hashOf(signature, operands, serial) >>> (32 - RECENT_BITS);
     const twin = recent[slot];
-    const isTwin =
-      twin >= 0 &&
-      into.signature(twin) === signature &&
-      into.serial(twin) === serial &&
-      operands.every((operand, position) => into.operand(twin, position) === operand);
+    const isTwin = twin >= 0 && into.serial(twin) === serial && isAlike(into, twin, signature, operands);
     if (!isTwin) recent[slot] = into.copy(graph, node, operands);
     return recent[slot];
   }
@@ -140,7 +135,7 @@ function* fuse(graph: Graph, fewestElements: number): Task<Graph> {
   return into;
 }
 
-/** Its hosts and messages mean nothing. Stepping, and measuring each op, use the physical graph itself. */
+/** Its hosts and messages mean nothing. Stepping uses the physical graph itself. */
 export function* withShortcuts(physical: Graph, fusedElements = FUSED_ELEMENTS): Task<Graph> {
   return yield* fuse(yield* asOneHost(physical), fusedElements);
 }

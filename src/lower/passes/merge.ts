@@ -1,11 +1,10 @@
+import { hashOf, isAlike } from "#ir/alike.ts";
 import type { Graph, NodeId } from "#ir/graph.ts";
 import { has } from "#ir/op.ts";
 import type { Task } from "#ir/task.ts";
 import { rewrite } from "./rewrite.ts";
 
 const EMPTY = -1;
-/** 2^32 over the golden ratio. The top bits of a product with it are well spread. */
-const SPREAD = 0x9e3779b1;
 
 /** Computes each repeated expression once. It runs before lowering, where it cannot merge two masks. */
 export function merge(graph: Graph): Task<Graph> {
@@ -16,15 +15,9 @@ export function merge(graph: Graph): Task<Graph> {
     const signature = graph.signature(node);
     if (has(signature.op, "unique") || has(signature.op, "effect")) return into.copy(graph, node, operands);
     const isSame = (other: NodeId): boolean =>
-      into.signature(other) === signature &&
-      into.placement(other) === graph.placement(node) &&
-      operands.every((operand, position) => into.operand(other, position) === operand);
+      isAlike(into, other, signature, operands) && into.placement(other) === graph.placement(node);
 
-    const hash = operands.reduce(
-      (sum, operand) => Math.imul(sum + operand, SPREAD),
-      Math.imul(signature.id, SPREAD),
-    );
-    let slot = hash >>> spareBits;
+    let slot = hashOf(signature, operands) >>> spareBits;
     while (table[slot] !== EMPTY && !isSame(table[slot])) slot = (slot + 1) % table.length;
     if (table[slot] === EMPTY) table[slot] = into.copy(graph, node, operands);
     return table[slot];
