@@ -1,6 +1,7 @@
 // What a run tells its caller. All of it is plain data, so it can leave a worker.
 import type { Cost } from "#analyse/cost.ts";
 import type { Diagnostic, Span } from "#ir/diagnostic.ts";
+import type { Evaluation } from "#pipeline/evaluation.ts";
 import type { Display } from "./display.ts";
 
 /** Stands for an evaluation in later questions to the engine. Never reused. */
@@ -20,12 +21,7 @@ export interface EvaluationSummary {
   readonly private?: boolean;
   /** Outputs against the clear computation. Missing until it has run. */
   readonly maxError?: number;
-  readonly ms: {
-    readonly trace: number;
-    readonly lower: number;
-    readonly run: number;
-    readonly shadow: number;
-  };
+  readonly ms: Readonly<Evaluation["ms"]>;
 }
 
 /** One compiled version of a function under `@pylog` or `@jit`. */

@@ -58,13 +58,7 @@ export function summarise(chart: Chart, nodes: Int32Array): Summary {
   const arrows = [...bundles.values()].map((bundle) => messagesOf(chart, bundle));
   const lanes = new Set([...placements].flatMap((placement) => chart.lanesOf(placement)));
   return {
-    sends,
-    bytes: arrows.reduce((sum, { bytes }) => sum + bytes, 0),
-    firstRound: arrows.reduce(
-      (first, { firstRound }) => Math.min(first, firstRound),
-      Number.POSITIVE_INFINITY,
-    ),
-    lastRound: arrows.reduce((last, { lastRound }) => Math.max(last, lastRound), 0),
+    ...messagesOf(chart, sends),
     lanes: [...lanes].sort((a, b) => a - b),
     placement: placements.size === 1 ? [...placements][0] : undefined,
     arrows: arrows.sort((a, b) => a.firstRound - b.firstRound || a.lastRound - b.lastRound),
