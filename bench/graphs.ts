@@ -2,18 +2,17 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import type { Locator, Page } from "@playwright/test";
-import { encodeLink } from "#formats/link.ts";
 import type { Notebook } from "#formats/notebook.ts";
 import { readMoose } from "#formats/notebook-file.ts";
 import { readPy } from "#formats/notebook-py.ts";
 import type { Row } from "./row.ts";
+import { GRAPH, linkTo } from "./user.ts";
 
 const SIZES = [
   { iterations: 1100, goal: { ms: 1000 } },
   { iterations: 11_000, goal: { ms: 5000 } },
 ];
 const PATIENCE_MS = 180_000;
-const GRAPH = ".graph-viewport svg";
 
 /** Each iteration is lowered to about 95 host ops. */
 function program(iterations: number): string {
@@ -108,9 +107,9 @@ async function timeStalls(page: Page): Promise<number> {
 
 /** Opens a notebook by its link, and waits for its run to end. */
 async function timeDrawing(page: Page, url: string, notebook: Notebook): Promise<number> {
-  const link = await encodeLink({ name: "Benchmark", notebook, files: [] });
+  const link = await linkTo(url, notebook);
   await page.goto("about:blank");
-  await page.goto(`${url}#${link}`, { waitUntil: "commit" });
+  await page.goto(link, { waitUntil: "commit" });
   await page.evaluate(watchGraph, [GRAPH, "totals"] as const);
   const ms = await page.evaluate<number>("drawn");
   await page.locator(".run-status:not([data-phase=running])").waitFor({ timeout: PATIENCE_MS });

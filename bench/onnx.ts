@@ -17,9 +17,13 @@ pm.LocalMooseRuntime(model.host_placements).evaluate_computation(predict, {"x": 
 `;
 }
 
+export function forest(count: number): Uint8Array {
+  const trees = Array.from({ length: count }, (_, seed) => fullTree(DEPTH, FEATURES, 1000 + seed));
+  return forestModel(FEATURES, trees);
+}
+
 export async function onnxRows(): Promise<Row[]> {
-  const trees = Array.from({ length: TREES }, (_, seed) => fullTree(DEPTH, FEATURES, 1000 + seed));
-  const files = { "forest.onnx": forestModel(FEATURES, trees) };
+  const files = { "forest.onnx": forest(TREES) };
   const subject = `${TREES} full trees of depth ${DEPTH}`;
   const timed = (rows: number): Promise<Row[]> =>
     programRows(

@@ -1,5 +1,6 @@
 // The main features through the page, on an input and on one ten times as large.
 import type { Page } from "@playwright/test";
+import { readPy } from "#formats/notebook-py.ts";
 import { type Cost, growthTable, type Trial } from "./growth.ts";
 import { heldBytes } from "./heaps.ts";
 import type { Table } from "./row.ts";
@@ -65,7 +66,7 @@ const VISITS: readonly Visit[] = [
 ];
 
 async function visit(page: Page, url: string, { script, act, shows }: Visit, size: number): Promise<Cost> {
-  const link = await linkTo(url, script(size));
+  const link = await linkTo(url, readPy(script(size)));
   await page.goto("about:blank");
   let start = performance.now();
   await page.goto(link, { waitUntil: "commit" });

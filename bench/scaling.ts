@@ -5,9 +5,9 @@ import { join, resolve } from "node:path";
 import { writeIpynb } from "#formats/notebook-ipynb.ts";
 import { readPy } from "#formats/notebook-py.ts";
 import { writeNpy } from "#formats/npy.ts";
-import { forestModel, fullTree } from "#formats/onnx/testing/models.ts";
 import { inScratchFolder } from "./command.ts";
 import { type Cost, growthTable, type Trial } from "./growth.ts";
+import { forest } from "./onnx.ts";
 import type { Table } from "./row.ts";
 import * as inputs from "./scaling-inputs.ts";
 
@@ -25,13 +25,6 @@ function script(write: (size: number) => string): Job["files"] {
 
 function job(name: string, size: number, unit: string, command: string, files: Job["files"]): Job {
   return { name, size, unit, command, files };
-}
-
-function forest(trees: number): Uint8Array {
-  return forestModel(
-    20,
-    Array.from({ length: trees }, (_, seed) => fullTree(6, 20, 1000 + seed)),
-  );
 }
 
 function zeros(megabytes: number): Uint8Array {

@@ -1,8 +1,8 @@
 // The Run, Cost, Privacy and Text tabs on large runs: the time of a step, and how long the page goes without a frame.
 import type { Page } from "@playwright/test";
-import { encodeLink } from "#formats/link.ts";
 import { readPy } from "#formats/notebook-py.ts";
 import type { Row } from "./row.ts";
+import { linkTo } from "./user.ts";
 
 const RUNS = [
   { elements: 4, sigmoids: 1920 },
@@ -96,9 +96,7 @@ export async function steppingRows(page: Page, url: string): Promise<Row[]> {
   const rows: Row[] = [];
   for (const run of RUNS) {
     await page.goto("about:blank");
-    await page.goto(
-      `${url}#${await encodeLink({ name: "Benchmark", notebook: readPy(program(run)), files: [] })}`,
-    );
+    await page.goto(await linkTo(url, readPy(program(run))));
     await page.locator(".run-status[data-phase=done]").waitFor({ timeout: PATIENCE_MS });
     await settle(page, ".line-cost");
 

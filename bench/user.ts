@@ -2,6 +2,7 @@
 import type { Page } from "@playwright/test";
 import { median } from "d3";
 import { encodeLink } from "#formats/link.ts";
+import type { Notebook } from "#formats/notebook.ts";
 import { readPy } from "#formats/notebook-py.ts";
 
 export const GRAPH = ".graph-viewport svg";
@@ -33,15 +34,15 @@ export async function settle(page: Page): Promise<void> {
   await page.waitForTimeout(200);
 }
 
-export async function linkTo(url: string, script: string): Promise<string> {
-  return `${url}#${await encodeLink({ name: "Benchmark", notebook: readPy(script), files: [] })}`;
+export async function linkTo(url: string, notebook: Notebook): Promise<string> {
+  return `${url}#${await encodeLink({ name: "Benchmark", notebook, files: [] })}`;
 }
 
 /** Opens a script with the caret just after some text in it. */
 export async function openAt(page: Page, url: string, script: string, text: string): Promise<void> {
   const notebook = readPy(script);
   await page.goto("about:blank");
-  await page.goto(await linkTo(url, script));
+  await page.goto(await linkTo(url, notebook));
   await settle(page);
   const cell = page
     .locator(".cell")

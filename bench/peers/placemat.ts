@@ -3,10 +3,10 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import type { Page } from "@playwright/test";
 import { Engine } from "#engine/engine.ts";
-import { encodeLink } from "#formats/link.ts";
 import { readPy } from "#formats/notebook-py.ts";
 import { drive } from "#ir/task.ts";
 import { jsonLines, placemat } from "../command.ts";
+import { linkTo } from "../user.ts";
 import { type Run, script, type Work } from "./work.ts";
 
 const COMPILATIONS = 3;
@@ -43,9 +43,7 @@ function asCell(work: Work, ...more: string[]): string {
 
 export async function runInPage(page: Page, url: string, work: Work): Promise<OwnRun[]> {
   await page.goto("about:blank");
-  await page.goto(
-    `${url}#${await encodeLink({ name: "Benchmark", notebook: readPy(asCell(work)), files: [] })}`,
-  );
+  await page.goto(await linkTo(url, readPy(asCell(work))));
   await page.locator(".run-status[data-phase=done]").waitFor({ timeout: PATIENCE_MS });
   for (const button of await page.getByRole("button", { name: "Show more" }).all()) await button.click();
   return jsonLines((await page.locator(".cell pre").allTextContents()).join(""));
